@@ -1,0 +1,170 @@
+use crate::chat::Role;
+use crate::target::{self, Matcher};
+use crate::{Error, MemberId, MessageId, Result, Timestamp, TokenId, keywords, name};
+use foldhash::HashMap;
+use std::sync::Arc;
+
+keywords! {
+    MemberKind { Person = "person", Mind = "mind" }
+}
+
+/// A person or a mind. A removed member stays on the roster, so that no one else can take its name.
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub id: MemberId,
+    pub name: String,
+    pub kind: MemberKind,
+    pub is_owner: bool,
+    pub email: Option<String>,
+    /// Of the password or the Mind Key.
+    pub secret_hash: String,
+    /// Rises with each new secret, which ends everything that the old one opened.
+    pub generation: i64,
+    /// The further addresses that it last declared on the bus.
+    pub roles: Vec<String>,
+    /// Broadcasts after this message are delivered to it.
+    pub joined_after: MessageId,
+    pub created_by: Option<String>,
+    pub created_at: Timestamp,
+    pub last_seen_at: Option<Timestamp>,
+    pub removed: bool,
+}
+
+impl Member {
+    pub fn is_mind(&self) -> bool {
+        self.kind == MemberKind::Mind
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct BusToken {
+    pub id: TokenId,
+    pub secret_hash: String,
+    pub created_by: String,
+    pub created_at: Timestamp,
+    pub last_used_at: Option<Timestamp>,
+}
+
+/// Whoever sends or reads a message.
+#[derive(Clone, Debug)]
+pub enum Actor {
+    Member(Arc<Member>),
+    /// A name on the bus, signed in with a bus token.
+    Guest(Arc<str>),
+    /// The hub itself, on behalf of the source or task that it names.
+    System(Arc<str>),
+}
+
+impl Actor {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Member(member) => &member.name,
+            Self::Guest(name) | Self::System(name) => name,
+        }
+    }
+
+    pub fn role(&self) -> Role {
+        match self {
+            Self::Member(member) if !member.is_mind() => Role::Human,
+            Self::Member(_) | Self::Guest(_) => Role::Agent,
+            Self::System(_) => Role::System,
+        }
+    }
+
+    pub fn member(&self) -> Option<&Arc<Member>> {
+        match self {
+            Self::Member(member) => Some(member),
+            Self::Guest(_) | Self::System(_) => None,
+        }
+    }
+
+    pub fn is_person(&self) -> bool {
+        self.role() == Role::Human
+    }
+}
+
+/// The members of one workspace.
+#[derive(Debug, Default)]
+pub struct Roster {
+    /// In order of id.
+    members: Vec<Arc<Member>>,
+    by_folded_name: HashMap<String, Arc<Member>>,
+    by_address: HashMap<String, Vec<Arc<Member>>>,
+    mind_count: usize,
+}
+
+impl Roster {
+    pub fn new(members: Vec<Member>) -> Self {
+        let mut members: Vec<_> = members.into_iter().map(Arc::new).collect();
+        members.sort_by_key(|member| member.id);
+        let by_folded_name = members.iter().map(|member| (name::fold(&member.name).into(), member.clone())).collect();
+        let mut roster = Self { members, by_folded_name, ..Self::default() };
+        let mut by_address = HashMap::<String, Vec<_>>::default();
+        for member in roster.active() {
+            for address in roster.addresses(&member.name, &member.roles) {
+                by_address.entry(address).or_default().push(member.clone());
+            }
+        }
+        roster.by_address = by_address;
+        roster.mind_count = roster.of_kind(MemberKind::Mind).count();
+        roster
+    }
+
+    pub fn active(&self) -> impl Iterator<Item = &Arc<Member>> {
+        self.members.iter().filter(|member| !member.removed)
+    }
+
+    pub fn of_kind(&self, kind: MemberKind) -> impl Iterator<Item = &Arc<Member>> {
+        self.active().filter(move |member| member.kind == kind)
+    }
+
+    pub fn mind_count(&self) -> usize {
+        self.mind_count
+    }
+
+    /// Removed members too.
+    pub fn by_id(&self, id: MemberId) -> Option<&Arc<Member>> {
+        self.members.binary_search_by_key(&id, |member| member.id).ok().map(|at| &self.members[at])
+    }
+
+    /// Whoever holds or held this name, in any letter case.
+    pub fn holder(&self, name: &str) -> Option<&Arc<Member>> {
+        self.by_folded_name.get(&*name::fold(name))
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Arc<Member>> {
+        self.holder(name).filter(|member| !member.removed)
+    }
+
+    /// The stored spelling of a name that can answer a session.
+    pub fn profile(&self, typed: &str) -> Result<String> {
+        match self.named(typed.trim()) {
+            Some(member) if member.is_mind() => Ok(member.name.clone()),
+            _ if name::fold(typed.trim()) == name::ASSISTANT => Ok(name::ASSISTANT.into()),
+            _ => Err(Error::bad_request(format!("the profile {typed:?} is not a mind of this workspace"))),
+        }
+    }
+
+    /// The addresses that a name answers to: itself first, then its project and roles.
+    /// A member's name is that member's alone, whatever others claim.
+    pub fn addresses(&self, name: &str, roles: &[String]) -> Vec<String> {
+        let mut addresses = vec![name.to_owned()];
+        for claimed in name::project(name).into_iter().chain(roles.iter().map(String::as_str)) {
+            if self.holder(claimed).is_none() && !name::is_reserved(claimed) && !addresses.iter().any(|a| a == claimed)
+            {
+                addresses.push(claimed.into());
+            }
+        }
+        addresses
+    }
+
+    /// The members that one address of a target reaches.
+    pub fn answering_to(&self, address: &str) -> Vec<Arc<Member>> {
+        if !target::is_pattern(address) {
+            return self.by_address.get(address).cloned().unwrap_or_default();
+        }
+        let matcher = Matcher::new(address);
+        let matching = self.by_address.iter().filter(|(address, _)| matcher.matches(address));
+        matching.flat_map(|(_, members)| members.iter().cloned()).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! The frames that the hub makes.
+
+use crate::chat::Message;
+use crate::{MessageId, Timestamp, name};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Notice {
+    Welcome {
+        protocol_version: u32,
+        connected_clients: usize,
+        online_agents: Vec<String>,
+    },
+    LeaseGranted {
+        owner_lease: String,
+        lease_name: String,
+    },
+    AuthDenied,
+    NameConflict,
+    Error(Fault),
+    PresenceUpdate {
+        event: PresenceEvent,
+        agent: String,
+        online_agents: Vec<String>,
+    },
+    /// The answer to a chat that was sent before.
+    System {
+        duplicate: bool,
+        client_msg_id: String,
+        msg_id: MessageId,
+        seq: u64,
+    },
+    DeliveryReceipt(Receipt),
+    WhoSnapshot(Who),
+    HistorySnapshot {
+        /// `chat` frames, oldest first.
+        history: Vec<Value>,
+        /// A number, or `"all"`.
+        requested_limit: Value,
+        /// Older chats were left out to keep the frame small enough.
+        truncated: bool,
+    },
+    ResumeSnapshot {
+        since: u64,
+        messages: Vec<Value>,
+        /// Newer chats were left out: ask again from the last one.
+        truncated: bool,
+    },
+    /// For a watcher: a message is new, or has changed.
+    MessageUpdate {
+        message: Box<Message>,
+    },
+    /// For a watcher.
+    MessageDeleted {
+        message_id: MessageId,
+    },
+}
+
+impl Notice {
+    /// The whole frame. `payload` is a sentence for people.
+    pub fn write(&self, target: &str, payload: &str, hub_id: &str, now: Timestamp, out: &mut Vec<u8>) {
+        #[derive(Serialize)]
+        struct Frame<'a> {
+            #[serde(flatten)]
+            notice: &'a Notice,
+            sender: &'a str,
+            target: &'a str,
+            payload: &'a str,
+            timestamp: f64,
+            hub_id: &'a str,
+        }
+        let frame = Frame { notice: self, sender: name::HUB, target, payload, timestamp: now.seconds(), hub_id };
+        serde_json::to_writer(out, &frame).expect("wire types are JSON, and a Vec takes any write");
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PresenceEvent {
+    Joined,
+    Left,
+}
+
+/// An `error` frame. Its `payload` has the cause; these fields tell which request it answers.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Fault {
+    pub error_code: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stream_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_msg_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+}
+
+/// Says that a chat is on disk, and who got it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Receipt {
+    pub message_target: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_msg_id: Option<String>,
+    pub message_id: MessageId,
+    pub message_seq: u64,
+    pub delivered: bool,
+    /// A second receipt: mail that had reached no one has now been acknowledged.
+    pub deferred: bool,
+    pub dead_lettered: bool,
+    /// Why it was not delivered, or empty.
+    pub reason: String,
+    pub recipients: Vec<String>,
+    pub matched_recipients: Vec<String>,
+    pub stale_recipients: Vec<String>,
+    pub recipient_wake_capabilities: BTreeMap<String, String>,
+    pub receipt_notification_id: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Who {
+    /// Sorted.
+    pub online_agents: Vec<String>,
+    pub connected_clients: usize,
+    pub agent_roles: BTreeMap<String, Vec<String>>,
+    /// How much mail each address has not acknowledged.
+    pub mailbox_pending: BTreeMap<String, u64>,
+    pub wake_capabilities: BTreeMap<String, String>,
+    pub hub_version: String,
+}

@@ -1,0 +1,17 @@
+//! Messages: their shape, who gets them, who may read them, and how they are asked for.
+
+mod delivery;
+mod entry;
+mod mention;
+mod message;
+mod query;
+mod route;
+mod status;
+
+pub use delivery::{Deliveries, Delivery, DeliveryState, Progress, RecipientState};
+pub use entry::{Entry, Label, Reader};
+pub use mention::mentions;
+pub use message::*;
+pub use query::*;
+pub use route::{Audience, Route, Thread, ThreadKind};
+pub use status::*;

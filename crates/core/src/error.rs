@@ -1,0 +1,111 @@
+//! The one catalogue of errors. An HTTP response and a bus frame carry the same code and detail.
+
+use serde::{Deserialize, Serialize};
+use std::fmt::Display;
+use utoipa::ToSchema;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+macro_rules! codes {
+    ($($variant:ident $constructor:ident $status:literal,)+) => {
+        /// Why a request was refused. Its spelling is that of the constructor on [`Error`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Code { $($variant),+ }
+
+        impl Code {
+            pub const fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => stringify!($constructor)),+ }
+            }
+
+            pub const fn status(self) -> u16 {
+                match self { $(Self::$variant => $status),+ }
+            }
+        }
+
+        impl Error {
+            $(pub fn $constructor(detail: impl Into<String>) -> Self {
+                Self { code: Code::$variant, detail: detail.into(), line: None, retry_after: None, cause: None }
+            })+
+        }
+    };
+}
+
+codes! {
+    BadRequest bad_request 400,
+    UnknownTarget unknown_target 400,
+    BrokenRule broken_rule 400,
+    Unauthenticated unauthenticated 401,
+    Forbidden forbidden 403,
+    NotFound not_found 404,
+    MethodNotAllowed method_not_allowed 405,
+    Conflict conflict 409,
+    NameTaken name_taken 409,
+    IdempotencyConflict idempotency_conflict 409,
+    TooLarge too_large 413,
+    RangeNotSatisfiable range_not_satisfiable 416,
+    TooManyAttempts too_many_attempts 429,
+    Internal internal 500,
+    Unavailable unavailable 503,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{detail}")]
+pub struct Error {
+    pub code: Code,
+    /// Names the cause and the remedy, for the caller.
+    pub detail: String,
+    /// The line of a document that is at fault, from 1.
+    pub line: Option<u32>,
+    /// Seconds until it is worth trying again.
+    pub retry_after: Option<u32>,
+    /// What only the operator may see.
+    #[source]
+    pub cause: Option<Cause>,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Cause(Box<str>);
+
+impl Error {
+    pub fn caused_by(self, cause: impl Display) -> Self {
+        Self { cause: Some(Cause(cause.to_string().into())), ..self }
+    }
+
+    /// The database or the file store failed.
+    pub fn storage(cause: impl Display) -> Self {
+        Self::unavailable("the hub cannot reach its storage; try again shortly").caused_by(cause)
+    }
+
+    /// Something that should never happen did.
+    pub fn bug(cause: impl Display) -> Self {
+        Self::internal("the hub failed on this request; its log has the cause").caused_by(cause)
+    }
+
+    /// `what` crossed the limit called `setting`.
+    pub fn over_limit(what: &str, setting: &str, limit: impl Display) -> Self {
+        Self::too_large(format!("{what} is over the limit of {limit} (the hub's setting limits.{setting})"))
+    }
+
+    pub fn problem(&self) -> Problem {
+        Problem {
+            status: self.code.status(),
+            code: self.code.as_str().into(),
+            detail: self.detail.clone(),
+            line: self.line,
+        }
+    }
+}
+
+/// An error as `application/problem+json`.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Problem {
+    pub status: u16,
+    /// Stable, for programs.
+    pub code: String,
+    /// The cause and the remedy, for people.
+    pub detail: String,
+    /// For a broken routing document: the line at fault, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+}

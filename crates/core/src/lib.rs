@@ -1,0 +1,62 @@
+//! What every part of Synapse agrees on: ids, wire types, errors and the rules.
+//!
+//! Nothing here does I/O or reads a clock on its own: a rule that depends on time takes `now`.
+
+pub mod accounts;
+pub mod bus;
+pub mod chat;
+mod error;
+mod ids;
+pub mod json;
+mod limits;
+pub mod name;
+mod paging;
+pub mod reaction;
+pub mod search;
+pub mod stream;
+pub mod target;
+pub mod text;
+mod time;
+mod workspace;
+
+pub use error::{Code, Error, Problem, Result};
+pub use ids::*;
+pub use limits::Limits;
+pub use paging::{Limit, Page, Paging};
+pub use time::Timestamp;
+pub use workspace::{Settings, SettingsPatch, Workspace};
+
+/// An enum whose variants have one spelling, on the wire and in the database.
+#[macro_export]
+macro_rules! keywords {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+        pub enum $name {
+            $($(#[$variant_doc])* #[serde(rename = $word)] $variant),+
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word),+
+                }
+            }
+
+            pub fn from_word(word: &str) -> Option<Self> {
+                match word {
+                    $($word => Some(Self::$variant),)+
+                    _ => None,
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+    };
+}

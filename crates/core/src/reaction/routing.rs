@@ -1,0 +1,210 @@
+//! The routing document: Markdown, in which each fenced `route` block is a rule.
+
+use super::Reading;
+use crate::{Error, Result, keywords, name, text};
+use minijinja::value::{Serde, Value};
+use minijinja::{Environment, ErrorKind, Expression, UndefinedBehavior, context};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
+use toml::Spanned;
+use utoipa::ToSchema;
+
+/// Instructions that one expression or template may run.
+const FUEL: u64 = 50_000;
+const KEY_CHARS: usize = 200;
+
+/// Naming a missing field is an error, and so is writing a null: `order:none` would join unrelated events.
+static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut jinja = Environment::new();
+    jinja.set_undefined_behavior(UndefinedBehavior::Strict);
+    jinja.set_fuel(Some(FUEL));
+    jinja.set_debug(false);
+    jinja.set_formatter(|out, _, value| match value.is_none() || value.is_undefined() {
+        true => Err(ErrorKind::UndefinedError.into()),
+        false => Ok(write!(out, "{value}")?),
+    });
+    jinja
+});
+
+keywords! {
+    DecidedBy { Rule = "rule", BuiltIn = "built_in" }
+}
+
+keywords! {
+    /// What an event does when its session's run is under way.
+    OnBusy { Fresh = "fresh", Queue = "queue" }
+}
+
+/// Where one event goes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decision {
+    pub decided_by: DecidedBy,
+    pub reason: String,
+    pub ignore: bool,
+    pub session_key: Option<String>,
+    /// If none, the session keeps its profile, or a new one gets the source's.
+    pub profile: Option<String>,
+    pub request: String,
+    pub on_busy: Option<OnBusy>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct PreviewRequest {
+    pub source: String,
+    pub payload: serde_json::Value,
+    /// An unsaved routing document to try. By default, the saved one.
+    pub content: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Preview {
+    #[schema(required)]
+    pub session_key: Option<String>,
+    pub profile: String,
+    pub request: String,
+    pub decided_by: DecidedBy,
+    pub reason: String,
+    pub ignored: bool,
+}
+
+/// A rule as it is written.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RuleText {
+    source: Option<String>,
+    when: Option<Spanned<String>>,
+    session_key: Option<Spanned<String>>,
+    profile: Option<String>,
+    request: Option<Spanned<String>>,
+    on_busy: Option<OnBusy>,
+    #[serde(default)]
+    ignore: bool,
+}
+
+struct Rule {
+    line: u32,
+    source: Option<String>,
+    when: Option<Expression<'static, 'static>>,
+    /// The names of templates in [`Rules::templates`].
+    session_key: Option<String>,
+    request: Option<String>,
+    profile: Option<String>,
+    on_busy: Option<OnBusy>,
+    ignore: bool,
+}
+
+/// The rules of one routing document, compiled.
+pub struct Rules {
+    rules: Vec<Rule>,
+    templates: Environment<'static>,
+}
+
+impl Rules {
+    /// The error of a broken rule has its line in the document.
+    pub fn parse(document: &str) -> Result<Self> {
+        let mut parsed = Self { rules: Vec::new(), templates: JINJA.clone() };
+        for (fence_line, block) in route_blocks(document.trim_start_matches('\u{FEFF}')) {
+            let rule = parsed.compile(fence_line, &block)?;
+            parsed.rules.push(rule);
+        }
+        Ok(parsed)
+    }
+
+    fn compile(&mut self, line: u32, block: &str) -> Result<Rule> {
+        let broken = |at: usize, cause: &dyn std::fmt::Display| {
+            let line = line + 1 + lines_before(block, at);
+            Error { line: Some(line), ..Error::broken_rule(format!("line {line} of the routing document: {cause}")) }
+        };
+        let written: RuleText = toml::from_str(block)
+            .map_err(|error| broken(error.span().map_or(0, |span| span.start), &error.message()))?;
+        let mut template = |field: &str, source: Option<Spanned<String>>| -> Result<Option<String>> {
+            let Some(source) = source else { return Ok(None) };
+            let (name, at) = (format!("{field} of the rule at line {line}"), source.span().start);
+            self.templates.add_template_owned(name.clone(), source.into_inner()).map_err(|error| broken(at, &error))?;
+            Ok(Some(name))
+        };
+        let expression = |when: Spanned<String>| {
+            JINJA.compile_expression_owned(when.get_ref().clone()).map_err(|error| broken(when.span().start, &error))
+        };
+        Ok(Rule {
+            line,
+            source: written.source.map(|source| name::fold(source.trim()).into()),
+            when: written.when.map(expression).transpose()?,
+            session_key: template("session_key", written.session_key)?,
+            request: template("request", written.request)?,
+            profile: written.profile,
+            on_busy: written.on_busy,
+            ignore: written.ignore,
+        })
+    }
+
+    /// The first rule that matches decides. What it leaves open comes from the source's own `reading`.
+    pub fn decide(&self, source: &str, payload: &serde_json::Value, reading: Reading) -> Decision {
+        let built_in = Decision {
+            decided_by: DecidedBy::BuiltIn,
+            reason: "no rule matched".into(),
+            ignore: false,
+            session_key: reading.session_key.as_deref().and_then(bounded_key),
+            profile: None,
+            request: reading.request,
+            on_busy: None,
+        };
+        let folded = name::fold(source);
+        let mut rules = self.rules.iter().filter(|rule| rule.source.as_ref().is_none_or(|only| *only == folded));
+        let facts =
+            LazyLock::new(|| context! { source, type => &*reading.kind, payload => Value::from(Serde(payload)) });
+        rules.find_map(|rule| self.apply(rule, &facts, &built_in)).unwrap_or(built_in)
+    }
+
+    /// `None` if the rule does not match, which includes naming a field that the payload lacks.
+    fn apply(&self, rule: &Rule, facts: &Value, built_in: &Decision) -> Option<Decision> {
+        if let Some(when) = &rule.when {
+            when.eval(facts.clone()).ok().filter(Value::is_true)?;
+        }
+        let render = |template: &String| self.templates.get_template(template)?.render(facts.clone());
+        let session_key = rule.session_key.as_ref().map(render).transpose().ok()?;
+        let request = rule.request.as_ref().map(render).transpose().ok()?;
+        Some(Decision {
+            decided_by: DecidedBy::Rule,
+            reason: format!("the rule at line {}", rule.line),
+            ignore: rule.ignore,
+            session_key: session_key.map_or_else(|| built_in.session_key.clone(), |key| bounded_key(&key)),
+            profile: rule.profile.clone(),
+            request: request.filter(|request| !request.trim().is_empty()).unwrap_or_else(|| built_in.request.clone()),
+            on_busy: rule.on_busy,
+        })
+    }
+}
+
+/// An empty key is no key. A long one ends in its digest, so that it fits an index and stays distinct.
+fn bounded_key(key: &str) -> Option<String> {
+    match (key.trim(), text::first_chars(key.trim(), KEY_CHARS)) {
+        ("", _) => None,
+        (key, beginning) if key == beginning => Some(key.into()),
+        (key, beginning) => Some(format!("{beginning}#{}", text::digest(key))),
+    }
+}
+
+/// The text of each `route` block, with the line of its opening fence.
+fn route_blocks(document: &str) -> Vec<(u32, String)> {
+    let mut blocks: Vec<(u32, String)> = Vec::new();
+    let (mut line, mut counted, mut is_inside) = (1, 0, false);
+    for (event, span) in Parser::new(document).into_offset_iter() {
+        match (event, blocks.last_mut()) {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) if info.eq_ignore_ascii_case("route") => {
+                line += lines_before(&document[counted..], span.start - counted);
+                (counted, is_inside) = (span.start, true);
+                blocks.push((line, String::new()));
+            }
+            (Event::Text(text), Some((_, block))) if is_inside => block.push_str(&text),
+            (Event::End(TagEnd::CodeBlock), _) => is_inside = false,
+            _ => {}
+        }
+    }
+    blocks
+}
+
+fn lines_before(text: &str, at: usize) -> u32 {
+    text.bytes().take(at).filter(|&byte| byte == b'\n').count() as u32
+}
