@@ -1,0 +1,88 @@
+import axe from 'axe-core'
+import { execFileSync } from 'node:child_process'
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { chromium } from 'playwright-core'
+import { test as base, expect } from 'vitest'
+import { Hub } from './hub'
+
+export const ACCOUNT = { name: 'owner', email: 'owner@example.org', password: 'a long password' }
+
+/* eslint-disable no-empty-pattern -- Vitest learns what a fixture needs from its pattern. */
+export const test = base.extend({
+  browser: [
+    async ({}, use) => {
+      const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim()
+      const browser = await chromium.launch({ executablePath })
+      await use(browser)
+      await browser.close()
+    },
+    { scope: 'file' },
+  ],
+
+  async hub({}, use) {
+    const folder = await mkdtemp(join(tmpdir(), 'synapse-e2e-'))
+    const hub = new Hub(join(folder, 'data'))
+    await hub.start()
+    await use(hub)
+    await hub.kill()
+    await rm(folder, { recursive: true })
+  },
+
+  /** A page that fails its test if it throws, breaks the hub's policy or asks another origin for anything. */
+  async page({ browser, hub }, use) {
+    const page = await browser.newPage()
+    const faults = []
+    page.setDefaultTimeout(20_000)
+    page.on('pageerror', (error) => faults.push(error.message))
+    page.on('console', (line) => /Content Security Policy|TypeError/.test(line.text()) && faults.push(line.text()))
+    page.on('request', (request) => new URL(request.url()).origin === hub.origin || faults.push(request.url()))
+    await use(page)
+    await page.close()
+    expect(faults).toEqual([])
+  },
+
+  /** The API as the owner, who is signed in on `page` and looks at the main chat. */
+  async owner({ hub, page }, use) {
+    const [, code] = (await hub.printedAddress()).split('code=')
+    const { token } = await hub.caller()('POST /register', { ...ACCOUNT, code })
+    const isWatching = page
+      .waitForEvent('websocket')
+      .then((socket) => socket.waitForEvent('framereceived', ({ payload }) => JSON.parse(payload).type === 'welcome'))
+    await page.goto(hub.origin)
+    await signIn(page, ACCOUNT.password)
+    await isWatching
+    await use(hub.caller(token))
+  },
+
+  async mind({ hub, owner }, use) {
+    const mind = await owner('POST /minds', { name: 'deployer' })
+    await use({ ...mind, call: hub.caller(mind.key) })
+  },
+})
+
+export async function signIn(page, password) {
+  await page.getByLabel('Email').fill(ACCOUNT.email)
+  await page.getByLabel('Password').fill(password)
+  await page.getByRole('button', { name: 'Sign in' }).click()
+}
+
+export async function say(page, text) {
+  await page.getByRole('textbox', { name: 'Message' }).fill(text)
+  await page.keyboard.press('Enter')
+}
+
+/** Waits until the transcript's messages, streams included, are `texts`. */
+export function expectTranscript(page, texts) {
+  return expect.poll(() => page.getByRole('log').locator('.markdown').allInnerTexts()).toEqual(texts)
+}
+
+export async function expectAccessible(page) {
+  await page.evaluate(axe.source)
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme })
+    const { violations } = await page.evaluate('axe.run()')
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([])
+  }
+}

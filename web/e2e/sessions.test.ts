@@ -1,0 +1,51 @@
+import { expect } from 'vitest'
+import { expectAccessible, expectTranscript, test } from './fixtures'
+
+const ROUTING = `
+\`\`\`route
+source = "shop"
+session_key = "order:{{ payload.order }}"
+profile = "deployer"
+request = "{{ payload.note }}"
+\`\`\`
+`
+
+test.for([
+  ['desk', 1280],
+  ['phone', 375],
+])(
+  'on a %s, two webhooks of one key are one session, which a polling mind answers',
+  async ([device, width], { hub, page, owner, mind }) => {
+    await page.setViewportSize({ width, height: 720 })
+    const source = await owner('POST /sources', { name: 'shop', kind: 'generic' })
+    await owner('PUT /instructions/routing', { content: ROUTING })
+
+    async function ask(note, answer) {
+      await hub.caller(source.secret)(`POST ${source.path}`, { order: 41, note })
+      const { messages } = await mind.call('GET /chat/poll?wait=20')
+      await mind.call('POST /chat/reply', { content: answer, reply_to_id: messages[0].id })
+    }
+
+    await ask('Where is my <b>parcel</b>?', 'It left today.')
+    if (device === 'phone') await page.getByLabel('Open the menu').click()
+    await page.getByRole('link', { name: 'shop: Where is my <b>parcel</b>? 1 unread' }).click()
+    await ask('Can it come sooner?', 'Tomorrow, then.')
+    await expectTranscript(page, ['It left today.', 'Tomorrow, then.'])
+    await expect.poll(() => owner('GET /chat/unread')).toEqual({ count: 0 })
+    expect(await page.getByLabel('Sessions').locator('a').count()).toBe(1)
+
+    const notices = page.getByRole('log').getByRole('group')
+    expect(await notices.locator('.request').allInnerTexts()).toEqual([
+      'Where is my <b>parcel</b>?',
+      'Can it come sooner?',
+    ])
+    await notices.last().click()
+    const payload = await page.getByRole('figure', { name: 'Payload' }).locator('pre').innerText()
+    expect(JSON.parse(payload)).toEqual({ order: 41, note: 'Can it come sooner?' })
+    expect(await notices.last().getByRole('definition').allInnerTexts()).toEqual(
+      expect.arrayContaining(['A routing rule', 'order:41', 'deployer']),
+    )
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width)
+    await expectAccessible(page)
+  },
+)

@@ -1,0 +1,32 @@
+import createClient from 'openapi-fetch'
+import type { paths } from './schema'
+import { signOut, token } from './token'
+import type { Problem } from './types'
+
+/** The hub's HTTP API. A call that fails throws an error whose message is fit to show. */
+export const api = createClient<paths>()
+
+api.use({
+  onRequest({ request }) {
+    if (token.value) request.headers.set('Authorization', `Bearer ${token.value}`)
+  },
+  async onResponse({ request, response }) {
+    if (response.ok) return
+    // An old token's refusal says nothing of one that has replaced it.
+    if (response.status === 401 && request.headers.get('Authorization') === `Bearer ${token.value}`) signOut()
+    throw new Error(await refusal(response))
+  },
+  onError: ({ error }) => new Error('The hub cannot be reached.', { cause: error }),
+})
+
+async function refusal(response: Response): Promise<string> {
+  // A proxy in front of the hub has error pages of its own.
+  if (!response.headers.get('Content-Type')?.includes('problem+json')) return `The hub answered ${response.status}.`
+  const { detail }: Problem = await response.json()
+  return detail.charAt(0).toUpperCase() + detail.slice(1)
+}
+
+/** The body of a call. It is always there, since a refusal has thrown. */
+export async function answer<T>(call: Promise<{ data?: T }>): Promise<T> {
+  return (await call).data as T
+}

@@ -1,0 +1,19 @@
+import { createEventHook } from '@vueuse/core'
+import type { Message } from '@/api/types'
+import type { StreamFrame } from './frames'
+
+/** What happens in the workspace. A listener ends with the component that added it. */
+export function createFeed() {
+  return {
+    /** From now on nothing is missed; what came before must be read from the hub. */
+    connected: createEventHook(),
+    disconnected: createEventHook(),
+    presence: createEventHook(),
+    /** A message is new, or has changed. */
+    message: createEventHook<[Message]>(),
+    deleted: createEventHook<[number]>(),
+    stream: createEventHook<[StreamFrame]>(),
+  }
+}
+
+export type Feed = ReturnType<typeof createFeed>

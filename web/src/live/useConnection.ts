@@ -1,0 +1,46 @@
+import { useEventListener } from '@vueuse/core'
+import ReconnectingWebSocket from 'partysocket/ws'
+import { onScopeDispose, ref, type Ref } from 'vue'
+import { token } from '@/api/token'
+import type { Feed } from './feed'
+import type { Frame } from './frames'
+
+export type ConnectionState = 'connecting' | 'live' | 'lost'
+
+const BACKOFF = { minReconnectionDelay: 500, reconnectionDelayGrowFactor: 1.6, maxReconnectionDelay: 10_000 }
+
+/** Watches the workspace over the bus as the person called `name`, and tells `feed` what it sees. */
+export function useConnection(name: string, feed: Feed): Ref<ConnectionState> {
+  const state = ref<ConnectionState>('connecting')
+  // The hub ignores the query, by which the development proxy tells this socket from Vite's own.
+  const socket = new ReconnectingWebSocket(`${location.origin.replace(/^http/, 'ws')}/?bus`, [], BACKOFF)
+
+  socket.onopen = () =>
+    socket.send(JSON.stringify({ type: 'heartbeat', sender: name, token: token.value, watch: true }))
+  socket.onmessage = ({ data }: MessageEvent<string>) => receive(JSON.parse(data))
+  socket.onclose = () => {
+    state.value = 'lost'
+    void feed.disconnected.trigger()
+  }
+
+  function receive(frame: Frame): unknown {
+    switch (frame.type) {
+      case 'welcome':
+        state.value = 'live'
+        return feed.connected.trigger()
+      case 'presence_update':
+        return feed.presence.trigger()
+      case 'message_update':
+        return feed.message.trigger(frame.message)
+      case 'message_deleted':
+        return feed.deleted.trigger(frame.message_id)
+      case 'chat':
+        return frame.kind === 'stream' && feed.stream.trigger(frame)
+    }
+  }
+
+  // After a change of network, the old socket may be dead without knowing it.
+  useEventListener('online', () => socket.reconnect())
+  onScopeDispose(() => socket.close())
+  return state
+}

@@ -1,0 +1,104 @@
+<script setup lang="ts">
+import { ChevronDown, Zap } from '@lucide/vue'
+import { ref } from 'vue'
+import type { Message } from '@/api/types'
+import ClockTime from '@/ui/ClockTime.vue'
+import EventDetails from './EventDetails.vue'
+
+defineProps<{ message: Message; eventId: number }>()
+const isOpen = ref(false)
+</script>
+
+<template>
+  <details class="event-notice" @toggle="isOpen = $event.newState === 'open'">
+    <summary>
+      <span class="badge"
+        ><Zap :size="12" /> <span class="truncated">{{ message.sender }}</span></span
+      >
+      <!-- It comes from outside, so it is not even read as Markdown. -->
+      <span class="request">{{ message.content }}</span>
+      <ClockTime :at="message.created_at" />
+      <ChevronDown class="chevron" :size="16" />
+    </summary>
+    <EventDetails v-if="isOpen" :event-id />
+  </details>
+</template>
+
+<style scoped>
+.event-notice {
+  margin-top: 1.125rem;
+  border: 1px solid var(--line);
+  border-radius: var(--radius);
+  font-size: var(--medium);
+}
+
+summary {
+  display: grid;
+  grid-template-columns: auto 1fr auto auto;
+  align-items: baseline;
+  gap: 0.375rem 0.625rem;
+  padding: 0.5rem 0.625rem;
+  border-radius: calc(var(--radius) - 1px);
+  background: var(--panel);
+  cursor: pointer;
+}
+
+summary::-webkit-details-marker {
+  display: none;
+}
+
+.badge {
+  display: flex;
+  align-items: baseline;
+  justify-self: start;
+  gap: 0.25rem;
+  max-width: 10rem;
+  padding: 0.0625rem 0.5rem 0.0625rem 0.375rem;
+  border-radius: 1rem;
+  background: var(--accent-soft);
+  color: var(--accent);
+  font-size: var(--tiny);
+  font-weight: 600;
+}
+
+.badge svg {
+  align-self: center;
+}
+
+.request {
+  display: -webkit-box;
+  overflow: hidden;
+  white-space: pre-wrap;
+  -webkit-box-orient: vertical;
+  -webkit-line-clamp: 2;
+}
+
+.chevron {
+  align-self: start;
+  height: 1lh;
+  color: var(--muted);
+}
+
+[open] summary {
+  border-bottom: 1px solid var(--line);
+  border-radius: calc(var(--radius) - 1px) calc(var(--radius) - 1px) 0 0;
+}
+
+[open] .request {
+  -webkit-line-clamp: none;
+}
+
+[open] .chevron {
+  rotate: 180deg;
+}
+
+@media (width < 30rem) {
+  summary {
+    grid-template-columns: 1fr auto auto;
+  }
+
+  .request {
+    grid-area: 2 / 1 / auto / -1;
+  }
+}
+</style>

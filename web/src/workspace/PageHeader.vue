@@ -1,0 +1,63 @@
+<script setup lang="ts">
+import { Menu } from '@lucide/vue'
+import UnreadCount from '@/ui/UnreadCount.vue'
+import { useWorkspace } from './useWorkspace'
+
+defineProps<{ title: string; subtitle?: string }>()
+const { showsSidebar, threads } = useWorkspace()
+</script>
+
+<template>
+  <header>
+    <button class="icon-button" aria-label="Open the menu" @click="showsSidebar = true">
+      <Menu :size="20" />
+      <UnreadCount class="count" :count="threads.unread" />
+    </button>
+    <hgroup>
+      <h1 class="truncated">{{ title }}</h1>
+      <p v-if="subtitle" class="truncated">{{ subtitle }}</p>
+    </hgroup>
+  </header>
+</template>
+
+<style scoped>
+header {
+  display: flex;
+  flex: 0 0 var(--bar-height);
+  align-items: center;
+  gap: 0.5rem;
+  padding-inline: var(--gutter);
+  border-bottom: 1px solid var(--line);
+}
+
+hgroup {
+  min-width: 0;
+  line-height: 1.3;
+}
+
+h1 {
+  font-size: 1em;
+}
+
+p {
+  color: var(--muted);
+  font-size: var(--small);
+}
+
+button {
+  position: relative;
+  margin-left: -0.25rem;
+}
+
+.count {
+  position: absolute;
+  top: 0;
+  right: -0.125rem;
+}
+
+@media (width >= 48rem) {
+  button {
+    display: none;
+  }
+}
+</style>
