@@ -47,7 +47,7 @@ test('a picked file reaches the mind with its text, and downloads again', async 
 
   const [download] = await Promise.all([
     page.waitForEvent('download'),
-    page.getByLabel(`Download ${file.name}`).click(),
+    page.getByRole('log').getByRole('button', { name: file.name }).click(),
   ])
   expect(download.suggestedFilename()).toBe(file.name)
   expect(await readFile(await download.path())).toEqual(file.buffer)

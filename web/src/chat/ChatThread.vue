@@ -64,6 +64,7 @@ function send(content: string, files: File[]): void {
 
 <style scoped>
 .rows {
+  margin-bottom: auto;
   padding-bottom: 1.25rem;
 }
 

@@ -22,13 +22,13 @@ const download = useAction(async () => {
 
 <template>
   <div class="attachment">
-    <button :aria-label="`Download ${file.name}`" :disabled="download.busy" @click="download.run">
+    <button :disabled="download.busy" @click="download.run">
       <img v-if="preview" :src="preview" alt="" />
       <span class="caption">
         <FileText v-if="!preview" :size="16" />
         <span class="name truncated">{{ file.name }}</span>
         <small>{{ download.busy ? 'Downloading…' : formatSize(file.size) }}</small>
-        <Download :size="15" />
+        <Download :size="15" role="img" aria-label="Download" />
       </span>
     </button>
     <ErrorText :error="download.error" />

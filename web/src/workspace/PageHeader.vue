@@ -9,8 +9,8 @@ const { showsSidebar, threads } = useWorkspace()
 
 <template>
   <header>
-    <button class="icon-button" aria-label="Open the menu" @click="showsSidebar = true">
-      <Menu :size="20" />
+    <button class="icon-button narrow-only" @click="showsSidebar = true">
+      <Menu :size="20" role="img" aria-label="Open the menu" />
       <UnreadCount class="count" :count="threads.unread" />
     </button>
     <hgroup>
@@ -53,11 +53,5 @@ button {
   position: absolute;
   top: 0;
   right: -0.125rem;
-}
-
-@media (width >= 48rem) {
-  button {
-    display: none;
-  }
 }
 </style>

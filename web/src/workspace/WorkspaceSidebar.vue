@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { LogOut, MessagesSquare } from '@lucide/vue'
+import { LogOut, MessagesSquare, X } from '@lucide/vue'
 import { signOut } from '@/api/token'
 import MindList from '@/minds/MindList.vue'
 import SessionList from '@/sessions/SessionList.vue'
@@ -8,12 +8,17 @@ import NameAvatar from '@/ui/NameAvatar.vue'
 import SidebarLink from './SidebarLink.vue'
 import { useWorkspace } from './useWorkspace'
 
-const { me, threads } = useWorkspace()
+const { me, threads, showsSidebar } = useWorkspace()
 </script>
 
 <template>
   <aside>
-    <header><BrandMark /></header>
+    <header>
+      <BrandMark />
+      <button class="icon-button narrow-only" aria-label="Close the menu" @click="showsSidebar = false">
+        <X :size="20" />
+      </button>
+    </header>
     <nav aria-label="Workspace">
       <SidebarLink to="/" :icon="MessagesSquare" :unread="threads.main?.unread">Main chat</SidebarLink>
       <MindList />
@@ -41,6 +46,7 @@ footer {
   display: flex;
   flex: 0 0 var(--bar-height);
   align-items: center;
+  justify-content: space-between;
   gap: 0.625rem;
   padding-inline: 1.125rem 0.625rem;
 }
