@@ -1,0 +1,16 @@
+//! The bus. An [`Agent`] and its [`Inbox`] are handles on one task, which owns the socket and reconnects.
+
+mod agent;
+mod builder;
+mod driver;
+mod inbox;
+mod outgoing;
+mod pending;
+mod socket;
+mod stream;
+
+pub use agent::Agent;
+pub use builder::AgentBuilder;
+pub use inbox::{Inbound, Inbox};
+pub use outgoing::{Destination, SendOptions};
+pub use stream::{IntoChunks, StreamOptions};

@@ -1,0 +1,79 @@
+//! Sources, their events, the sessions that those open, and the documents that route them.
+
+use super::{Call, Client, idempotent, segment};
+use crate::{EventId, Result, ThreadId, random_id};
+use serde_json::Value;
+use synapse_core::reaction::*;
+
+impl Client {
+    /// Makes a place for webhooks. Its secret is shown this once.
+    pub async fn create_source(&self, source: &NewSource) -> Result<IssuedSource> {
+        self.post("/sources").json(source).answer().await
+    }
+
+    /// The sources of the workspace, without their secrets.
+    pub async fn sources(&self) -> Result<Vec<SourceInfo>> {
+        Ok(self.get("/sources").answer::<Sources>().await?.sources)
+    }
+
+    /// Changes a source's secret or profile.
+    pub async fn change_source(&self, name: &str, patch: &SourcePatch) -> Result<SourceInfo> {
+        self.patch(&format!("/sources/{}", segment(name))).json(patch).answer().await
+    }
+
+    /// Removes a source, whose path then takes no more events.
+    pub async fn remove_source(&self, name: &str) -> Result<()> {
+        self.delete(&format!("/sources/{}", segment(name))).done().await
+    }
+
+    /// Posts an event to the `path` of a generic source, whose secret is this client's token.
+    /// If the hub cannot be reached, it is retried and stored only once.
+    pub async fn post_event(&self, path: &str, payload: &Value) -> Result<Accepted> {
+        self.post_event_once(&random_id(), path, payload).await
+    }
+
+    /// Like [`post_event`](Self::post_event), under your own key: a repeat is a duplicate of the first event.
+    pub async fn post_event_once(&self, key: &str, path: &str, payload: &Value) -> Result<Accepted> {
+        idempotent(key, || self.post(path).json(payload)).await
+    }
+
+    /// One page of events, newest first.
+    pub async fn events(&self, query: &EventQuery) -> Result<Events> {
+        self.get("/events").query(query).answer().await
+    }
+
+    /// One event, with its whole payload.
+    pub async fn event(&self, id: EventId) -> Result<Event> {
+        self.get(&format!("/events/{id}")).answer().await
+    }
+
+    /// Dispatches a failed event again.
+    pub async fn retry_event(&self, id: EventId) -> Result<Event> {
+        self.post(&format!("/events/{id}/retry")).answer().await
+    }
+
+    /// One page of sessions, newest first.
+    pub async fn sessions(&self, query: &SessionQuery) -> Result<Sessions> {
+        self.get("/sessions").query(query).answer().await
+    }
+
+    /// One session. Its transcript is the [`history`](Self::history) of its thread.
+    pub async fn session(&self, id: ThreadId) -> Result<Session> {
+        self.get(&format!("/sessions/{id}")).answer().await
+    }
+
+    /// The present version of a document.
+    pub async fn instructions(&self, doc: Document) -> Result<Instructions> {
+        self.get(&format!("/instructions/{doc}")).answer().await
+    }
+
+    /// Saves a new version of a document. The refusal of a broken rule has its line.
+    pub async fn save_instructions(&self, doc: Document, content: impl Into<String>) -> Result<Instructions> {
+        self.put(&format!("/instructions/{doc}")).json(&NewInstructions { content: content.into() }).answer().await
+    }
+
+    /// Where an event would go. It changes nothing.
+    pub async fn preview_routing(&self, request: &PreviewRequest) -> Result<Preview> {
+        self.post("/routing/preview").json(request).answer().await
+    }
+}
