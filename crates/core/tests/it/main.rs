@@ -1,0 +1,20 @@
+//! The pure rules, through the crate's public interface.
+
+mod deliveries;
+mod envelopes;
+mod json;
+mod names;
+mod routes;
+mod routing;
+mod search;
+mod sessions;
+mod streams;
+mod takeovers;
+mod targets;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run, so that a failure can be repeated.
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(8876), failure_persistence: None, ..Config::default() }
+}
