@@ -36,7 +36,9 @@ proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn a_message_is_handed_over_at_most_twice_and_never_once_acknowledged(pauses in vec(0..900_i64, 1..10), ack in 0..12_usize) {
+    fn a_message_is_handed_over_at_most_twice_and_never_once_acknowledged(
+        pauses in vec(0..900_i64, 1..10), ack in 0..12_usize,
+    ) {
         let (mut delivery, mut now, mut handed) = (waiting(), 0, Vec::new());
         for (step, pause) in pauses.into_iter().enumerate() {
             now += pause;

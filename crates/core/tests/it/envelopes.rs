@@ -49,7 +49,9 @@ proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn the_senders_text_and_own_fields_pass_unchanged(payload: String, own in btree_map("x[\"\\\\é\n]{0,3}", ".*", 1..4)) {
+    fn the_senders_text_and_own_fields_pass_unchanged(
+        payload: String, own in btree_map("x[\"\\\\é\n]{0,3}", ".*", 1..4),
+    ) {
         let mut frame = json!(own);
         frame["payload"] = json!(payload);
         let written = frame.to_string();

@@ -63,7 +63,9 @@ proptest! {
     }
 
     #[test]
-    fn the_beginning_of_any_word_finds_it_in_capitals(words in vec("[a-zà-öа-яα-ω]{1,30}", 1..6), word: Index, cut: Index) {
+    fn the_beginning_of_any_word_finds_it_in_capitals(
+        words in vec("[a-zà-öа-яα-ω]{1,30}", 1..6), word: Index, cut: Index,
+    ) {
         let word = word.get(&words);
         let beginning: String = word.chars().take(1 + cut.index(word.chars().count())).collect();
         prop_assert!(finds(&beginning.to_uppercase(), &words.join(", ")));

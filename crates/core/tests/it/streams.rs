@@ -119,7 +119,10 @@ proptest! {
 
     #[test]
     fn no_frames_take_a_stream_over_its_bounds_and_a_refused_one_changes_nothing(
-        attempts in vec((select(vec![Open, Chunk, Chunk, Chunk, Chunk, Chunk, Done, Abort]), 0..8, "a{0,5}", 0..900u64), 0..16),
+        attempts in vec(
+            (prop_oneof![5 => Just(Chunk), 1 => select(FrameType::ALL)], 0..8, "a{0,5}", 0..900_u64),
+            0..16,
+        ),
     ) {
         let start = Instant::now();
         let (mut consumer, mut now, mut chunks) = (opened(start).1, start, Vec::new());

@@ -24,7 +24,9 @@ proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn a_record_that_no_longer_matters_can_be_forgotten(pauses in vec(prop_oneof![8 => 0..6_u64, 1 => 25..70_u64], 0..40)) {
+    fn a_record_that_no_longer_matters_can_be_forgotten(
+        pauses in vec(prop_oneof![8 => 0..6_u64, 1 => 25..70_u64], 0..40),
+    ) {
         let (mut now, mut kept, mut pruned) = (Instant::now(), Takeovers::default(), Takeovers::default());
         for pause in pauses {
             now += Duration::from_secs(pause);

@@ -1,0 +1,5 @@
+mod chat;
+mod mailbox;
+mod names;
+mod slow_readers;
+mod streams;

@@ -1,0 +1,5 @@
+mod files;
+mod history;
+mod polling;
+mod sending;
+mod unread;

@@ -1,0 +1,14 @@
+//! Each test starts the real binary, and uses it as a person or an agent would.
+//!
+//! The hub stores in SQLite. With `SYNAPSE_TEST_POSTGRES` set to a server's URL, each test gets a database there.
+
+#![cfg(unix)]
+
+mod accounts;
+mod bad_input;
+mod bus;
+mod chat;
+mod crashes;
+mod reactions;
+mod serving;
+mod support;
