@@ -1,7 +1,7 @@
 //! The one catalogue of errors. An HTTP response and a bus frame carry the same code and detail.
 
 use serde::{Deserialize, Serialize};
-use std::fmt::Display;
+use std::{convert::Infallible, fmt::Display};
 use utoipa::ToSchema;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -67,6 +67,12 @@ pub struct Error {
 #[error("{0}")]
 pub struct Cause(Box<str>);
 
+impl From<Infallible> for Error {
+    fn from(never: Infallible) -> Self {
+        match never {}
+    }
+}
+
 impl Error {
     pub fn caused_by(self, cause: impl Display) -> Self {
         Self { cause: Some(Cause(cause.to_string().into())), ..self }
@@ -85,6 +91,16 @@ impl Error {
     /// `what` crossed the limit called `setting`.
     pub fn over_limit(what: &str, setting: &str, limit: impl Display) -> Self {
         Self::too_large(format!("{what} is over the limit of {limit} (the hub's setting limits.{setting})"))
+    }
+
+    /// Words a "not found" anew, so that it does not give away what else was looked up.
+    pub fn or_missing(self, missing: impl FnOnce() -> Self) -> Self {
+        if self.code == Code::NotFound { missing() } else { self }
+    }
+
+    /// For the log.
+    pub fn cause_or_detail(&self) -> &str {
+        self.cause.as_ref().map_or(&self.detail, |cause| &cause.0)
     }
 
     pub fn problem(&self) -> Problem {

@@ -9,7 +9,7 @@ pub type Object = serde_json::Map<String, serde_json::Value>;
 /// Refuses JSON nested deeper than `max_depth`, and turns each escaped NUL into U+FFFD.
 pub fn admit(json: &str, max_depth: usize) -> Result<Cow<'_, str>> {
     let bytes = json.as_bytes();
-    if memchr::memchr3_iter(b'{', b'[', b'\\', bytes).nth(1).is_none() {
+    if bytes.starts_with(b"{") && memchr::memchr3(b'{', b'[', b'\\', &bytes[1..]).is_none() {
         return Ok(json.into());
     }
     let mut admitted = Cow::Borrowed(json);

@@ -29,6 +29,11 @@ pub fn is_reserved(name: &str) -> bool {
     name.contains('@') || ["synapsehub", "synapse", "system", ALL, PEOPLE].contains(&&*fold(name))
 }
 
+/// A guest's name is free text, as long as a reply to it cannot be read as going to someone else.
+pub fn suits_a_guest(name: &str) -> bool {
+    !is_reserved(name) && !name.contains([',', '*', '?', '[']) && name == name.trim() && name == owner(name)
+}
+
 /// The name that `X-rx` or `X-pane-rx` listens for; any other name listens for itself.
 pub fn owner(name: &str) -> &str {
     let owner = name.strip_suffix("-pane-rx").or_else(|| name.strip_suffix("-rx"));

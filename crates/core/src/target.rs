@@ -41,6 +41,9 @@ pub struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub fn new(address: &'a str) -> Self {
+        if !is_pattern(address) {
+            return Self { address, pattern: None };
+        }
         // To glob, `**` is about folders. A pattern that it cannot read, such as `[`, is plain text.
         let mut signs: Vec<char> = address.chars().collect();
         signs.dedup_by(|next, previous| *next == '*' && *previous == '*');

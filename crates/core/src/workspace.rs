@@ -2,7 +2,7 @@
 
 use crate::accounts::{BusToken, Roster};
 use crate::reaction::{Document, Instructions, Source};
-use crate::{Error, Result, SourceId, ThreadId, WorkspaceId, json, name};
+use crate::{Error, Result, SourceId, ThreadId, TokenId, WorkspaceId, json, name};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use utoipa::ToSchema;
@@ -23,6 +23,10 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    pub fn bus_token(&self, id: TokenId) -> Option<&BusToken> {
+        self.bus_tokens.iter().find(|token| token.id == id)
+    }
+
     pub fn source(&self, id: SourceId) -> Option<&Source> {
         self.sources.iter().find(|source| source.id == id)
     }
@@ -31,6 +35,16 @@ impl Workspace {
         let wanted = name::fold(typed.trim());
         let found = self.sources.iter().find(|source| name::fold(&source.name) == wanted);
         found.ok_or_else(|| Error::not_found(format!("there is no source named {typed:?}")))
+    }
+
+    /// The source that a list is narrowed to, if any.
+    pub fn source_filter(&self, typed: Option<&str>) -> Result<Option<SourceId>> {
+        typed.map(|typed| self.source_named(typed).map(|source| source.id)).transpose()
+    }
+
+    /// The stored spelling of a name that can answer a session.
+    pub fn profile(&self, typed: &str) -> Result<String> {
+        self.roster.profile(typed)
     }
 
     pub fn instructions(&self, doc: Document) -> &Instructions {

@@ -1,1 +1,17 @@
-fn main() {}
+//! `synapse-hub`: the doors to the engine, and the command line.
+
+mod bus;
+mod cli;
+mod http;
+mod server;
+mod settings;
+
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    cli::run().await
+}

@@ -1,1 +1,23 @@
+//! Synapse's storage: its SQL, written once for SQLite and PostgreSQL, and the writer that commits it in groups.
+//!
+//! Each subject is a module of plain functions. One that reads takes a [`Db`]; one that changes a workspace takes
+//! a [`Tx`]. [`Store`] runs them off the async threads.
 
+pub mod accounts;
+pub mod bus;
+pub mod chat;
+mod db;
+mod migrations;
+pub mod reactions;
+mod readers;
+pub mod retries;
+pub mod search;
+mod store;
+mod tallies;
+mod tx;
+pub mod workspaces;
+mod writer;
+
+pub use db::{Db, Location};
+pub use store::{Access, Store};
+pub use tx::Tx;

@@ -127,6 +127,16 @@ impl Roster {
         self.members.binary_search_by_key(&id, |member| member.id).ok().map(|at| &self.members[at])
     }
 
+    /// For an id that is known to be on the roster.
+    pub fn member(&self, id: MemberId) -> Result<&Arc<Member>> {
+        self.by_id(id).ok_or_else(|| Error::bug(format_args!("the member {id} is not on the roster")))
+    }
+
+    /// The member, unless its secret has been replaced or it was removed since `generation`.
+    pub fn current(&self, id: MemberId, generation: i64) -> Option<&Arc<Member>> {
+        self.by_id(id).filter(|member| member.generation == generation)
+    }
+
     /// Whoever holds or held this name, in any letter case.
     pub fn holder(&self, name: &str) -> Option<&Arc<Member>> {
         self.by_folded_name.get(&*name::fold(name))
@@ -156,6 +166,11 @@ impl Roster {
             }
         }
         addresses
+    }
+
+    /// Whether the address is a member's name, past or present, or reaches one.
+    pub fn answers_to(&self, address: &str) -> bool {
+        self.holder(address).is_some() || !self.answering_to(address).is_empty()
     }
 
     /// The members that one address of a target reaches.

@@ -117,13 +117,24 @@ impl<'a> Envelope<'a> {
         Ok(if extra.is_empty() { extra } else { extra + "}" })
     }
 
+    /// A stream frame's `text` and `payload`, which stock clients make equal. Either stands in for the other.
+    pub fn stream_texts(&self) -> Result<(Cow<'a, str>, Cow<'a, str>)> {
+        let text = self.text(Field::Text)?;
+        let payload = if self.raw(Field::Payload) == self.raw(Field::Text) { None } else { self.text(Field::Payload)? };
+        Ok(match text {
+            Some(text) => (text, payload.unwrap_or_default()),
+            None => (payload.unwrap_or_default(), "".into()),
+        })
+    }
+
     /// Writes a stream frame as its readers get it. `stamped` holds the fields that the hub decides.
-    pub fn relay(&self, stamped: &str, now: &str, out: &mut Vec<u8>) -> Result<()> {
+    pub fn relay(&self, stamped: &str, now: &str, metadata: Option<json::Object>, out: &mut Vec<u8>) {
         use Field::*;
-        let metadata = self.metadata()?;
         let mut frame = FrameWriter::chat(out);
-        frame.splice(stamped).raw("timestamp", now).raw("payload", self.raw(Payload).unwrap_or("\"\""));
-        for field in [Seq, FrameType, Text, Bounds, Keep] {
+        let either = |one, other| self.raw(one).or(self.raw(other)).unwrap_or("\"\"");
+        frame.splice(stamped).raw("timestamp", now);
+        frame.raw("payload", either(Payload, Text)).raw("text", either(Text, Payload));
+        for field in [Seq, FrameType, Bounds, Keep] {
             if let Some(json) = self.raw(field) {
                 frame.raw(field.as_str(), json);
             }
@@ -136,7 +147,6 @@ impl<'a> Envelope<'a> {
             frame.raw(&key[1..key.len() - 1], json);
         }
         frame.optional("metadata", metadata).end();
-        Ok(())
     }
 }
 

@@ -117,6 +117,30 @@ pub struct Receipt {
     pub receipt_notification_id: String,
 }
 
+impl Receipt {
+    pub fn new(
+        id: MessageId,
+        target: &str,
+        client_msg_id: Option<&str>,
+        recipients: Vec<String>,
+        deferred: bool,
+    ) -> Self {
+        Self {
+            message_target: target.into(),
+            client_msg_id: client_msg_id.map(Into::into),
+            message_id: id,
+            message_seq: super::seq_of(id),
+            delivered: !recipients.is_empty(),
+            deferred,
+            reason: if recipients.is_empty() { "no_online_recipient" } else { "" }.into(),
+            matched_recipients: recipients.clone(),
+            recipients,
+            receipt_notification_id: format!("{id}:{}", if deferred { "deferred" } else { "immediate" }),
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Who {
     /// Sorted.

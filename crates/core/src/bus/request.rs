@@ -1,5 +1,6 @@
 //! What a client sends, other than chats.
 
+use crate::{Error, Result, name};
 use serde::{Deserialize, Serialize};
 
 /// The fields of a connection's first frame, whatever its type. Not `Debug`: it holds secrets.
@@ -26,6 +27,21 @@ pub struct Registration {
     pub presence: bool,
     /// For a person: get every change to the workspace's messages, in place of `chat` frames.
     pub watch: bool,
+}
+
+impl Registration {
+    const MOST_ROLES: usize = 64;
+
+    pub fn check(&self) -> Result<()> {
+        let (roles, most) = (self.roles.as_deref().unwrap_or_default(), name::MAX_GUEST_BYTES);
+        if !(1..=most).contains(&self.sender.len()) || self.sender.contains(char::is_control) {
+            return Err(Error::bad_request(format!("sender must be a name of up to {most} bytes, on one line")));
+        }
+        if roles.len() > Self::MOST_ROLES || roles.iter().any(|role| role.len() > most) {
+            return Err(Error::bad_request(format!("a name has at most {} roles of {most} bytes", Self::MOST_ROLES)));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 use crate::json::Object;
 use crate::reaction::Reaction;
-use crate::{Error, FileId, Limits, MessageId, Result, ThreadId, Timestamp, keywords, text};
+use crate::{Error, EventId, FileId, Limits, MessageId, Result, ThreadId, Timestamp, keywords, text};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -82,6 +82,12 @@ impl Message {
         self.quoted_content = Some(text::first_chars(&quoted.content, QUOTE_CHARS).into());
     }
 
+    /// The event that this is the record of.
+    pub fn event_id(&self) -> Option<EventId> {
+        let is_record = self.metadata.get("source").is_some_and(|source| source == EVENT_SOURCE);
+        self.metadata.get("event_id").filter(|_| is_record)?.as_i64().map(EventId)
+    }
+
     /// A source may be called anything, so the name alone does not make an author.
     pub fn is_from(&self, name: &str) -> bool {
         self.role != Role::System && self.sender == name
@@ -153,6 +159,13 @@ impl Draft {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Edit {
     pub content: String,
+}
+
+pub fn check_content(content: &str, has_files: bool, limits: &Limits) -> Result<()> {
+    if content.trim().is_empty() && !has_files {
+        return Err(Error::bad_request("content is empty; write something, or send a file with it"));
+    }
+    check_content_size(content, limits)
 }
 
 pub fn check_content_size(content: &str, limits: &Limits) -> Result<()> {

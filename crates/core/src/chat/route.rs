@@ -37,6 +37,11 @@ impl Audience {
         Self::PUBLIC.contains(&self)
     }
 
+    /// Whether the member may read a message for this audience that lists these names.
+    pub fn shows(self, member: &Member, listed: &[String]) -> bool {
+        !member.is_mind() || self.is_public() || listed.contains(&member.name)
+    }
+
     /// The kind of member that a broadcast is delivered to.
     pub fn readers(self) -> Option<MemberKind> {
         match self {
@@ -145,6 +150,6 @@ impl Route {
     }
 
     pub fn is_readable_by(&self, member: &Member) -> bool {
-        !member.is_mind() || self.audience.is_public() || self.addresses.contains(&member.name)
+        self.audience.shows(member, &self.addresses)
     }
 }

@@ -1,4 +1,5 @@
 use super::Event;
+use crate::chat::{Thread, ThreadKind};
 use crate::{EventId, Limit, Page, Paging, ThreadId, Timestamp, text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -29,6 +30,10 @@ impl Session {
     /// Whether a new event with this session's key continues it.
     pub fn is_joinable(&self, ttl: Duration, now: Timestamp) -> bool {
         now.since(self.last_active_at) < ttl
+    }
+
+    pub fn thread(&self) -> Thread {
+        Thread { id: self.id, kind: ThreadKind::Session, name: self.name.clone() }
     }
 
     /// A session is named after its first request, for good.

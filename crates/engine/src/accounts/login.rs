@@ -1,0 +1,57 @@
+//! Passwords: logging in, changing one, and resetting one.
+
+use super::Guard;
+use crate::{AsPerson, Config, Hub, secret};
+use anyhow::Context;
+use std::net::IpAddr;
+use synapse_core::accounts::{Login, LoginToken, PasswordChange, check_new_password, normal_email};
+use synapse_core::{Error, Result};
+use synapse_store::accounts::members;
+use synapse_store::{Access, Store};
+
+impl Hub {
+    pub async fn login(&self, login: Login, host: IpAddr) -> Result<LoginToken> {
+        let email = normal_email(&login.email)?;
+        let wanted = email.clone();
+        let account = self.services.store.read(move |db| members::with_email(db, &wanted)).await?;
+        let account = account.and_then(|(workspace, id)| {
+            Some((workspace, self.space(workspace)?.workspace().roster.by_id(id)?.clone()))
+        });
+        let hash = account.as_ref().map(|(_, person)| &*person.secret_hash);
+        match (self.services.guard.verify(host, &email, &login.password, hash).await?, account) {
+            (true, Some((workspace, person))) => self.services.signer.sign(workspace, person.id, person.generation),
+            _ => Err(Error::unauthenticated("the email address or the password is wrong")),
+        }
+    }
+}
+
+impl AsPerson {
+    /// Ends this person's logins, and returns a new one.
+    pub async fn change_password(&self, change: PasswordChange, host: IpAddr) -> Result<LoginToken> {
+        check_new_password(&change.new)?;
+        let (guard, person) = (&self.space.guard, &self.member);
+        let email = person.email.as_deref().unwrap_or_default();
+        if !guard.verify(host, email, &change.current, Some(&person.secret_hash)).await? {
+            return Err(Error::forbidden("the current password is wrong"));
+        }
+        let hash = guard.hash(&change.new).await?;
+        self.change(move |tx, caller| members::replace_secret(tx, caller.member.id, &hash, None)).await?;
+        self.space.signer.sign(self.space.id, person.id, person.generation + 1)
+    }
+}
+
+/// Gives an account a new, random password, and returns it. A hub that is running notices within a second.
+pub async fn reset_password(config: Config, email: &str) -> anyhow::Result<String> {
+    let open = move || Store::open(&config.data, config.database_url.as_deref(), Access::Administer);
+    let (store, wanted) = (tokio::task::spawn_blocking(open).await??, normal_email(email)?);
+    let account = store.read(move |db| members::with_email(db, &wanted)).await?;
+    let (workspace, person) = account.with_context(|| format!("no account has the email address {email}"))?;
+    let password = secret::random();
+    let hash = Guard::default().hash(&password).await?;
+    let reset = store.write(workspace, move |tx| {
+        members::replace_secret(tx, person, &hash, None)?;
+        tx.renew_workspace()
+    });
+    reset.await?;
+    Ok(password)
+}

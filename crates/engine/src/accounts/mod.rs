@@ -1,0 +1,24 @@
+//! People, minds and their credentials.
+
+mod credentials;
+mod guard;
+mod login;
+mod minds;
+mod people;
+mod register;
+mod settings;
+
+pub(crate) use credentials::{Holder, Signer};
+pub(crate) use guard::Guard;
+pub use login::reset_password;
+
+use synapse_core::{Error, Result, Workspace, name};
+
+/// People, minds and profiles share one set of names.
+fn check_name_is_free(workspace: &Workspace, wanted: &str) -> Result<()> {
+    let holder = workspace.roster.holder(wanted).map(|member| &*member.name);
+    match holder.or((name::fold(wanted) == name::ASSISTANT).then_some(name::ASSISTANT)) {
+        Some(taken) => Err(Error::name_taken(format!("the name {taken:?} is or was in use here; choose another"))),
+        None => Ok(()),
+    }
+}

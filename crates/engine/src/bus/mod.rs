@@ -1,0 +1,23 @@
+//! The bus: names, presence, live chat and mailboxes.
+//!
+//! A door feeds a socket's frames to its [`Connection`], and writes out what appears in its [`Outbox`].
+
+mod chat;
+mod connection;
+mod frames;
+mod greeting;
+mod join;
+mod outbox;
+mod queries;
+mod receipts;
+mod room;
+mod seat;
+
+pub(crate) use chat::{BusChat, address_of};
+pub use connection::Connection;
+pub use frames::Frames;
+pub(crate) use outbox::Budget;
+pub use outbox::Outbox;
+pub(crate) use receipts::send_due_receipts;
+pub(crate) use room::Room;
+pub(crate) use seat::Seat;

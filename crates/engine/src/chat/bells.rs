@@ -1,0 +1,129 @@
+//! Wakes waiting polls, and lets an empty one be answered from memory.
+
+use foldhash::HashMap;
+use parking_lot::{Mutex, RwLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use synapse_core::accounts::Member;
+use synapse_core::chat::Liveness;
+use synapse_core::{MemberId, Timestamp};
+use tokio::sync::Notify;
+
+#[derive(Default)]
+struct Ringer {
+    count: AtomicU64,
+    rung: Notify,
+}
+
+impl Ringer {
+    fn ring(&self) {
+        self.count.fetch_add(1, SeqCst);
+        self.rung.notify_waiters();
+    }
+}
+
+/// One mind's polling.
+#[derive(Default)]
+pub(crate) struct Bell {
+    own: Ringer,
+    all: Arc<Ringer>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    seen_at: Option<Timestamp>,
+    polled_at: Timestamp,
+    polls_under_way: usize,
+    /// After this many rings, nothing was due before this moment.
+    quiet: Option<(u64, Timestamp)>,
+    last_poll_was_empty: bool,
+}
+
+/// Counts as listening while it lives.
+pub(super) struct Polling<'a>(&'a Bell);
+
+impl Bell {
+    /// Rises whenever there may be something new to poll.
+    pub(super) fn rings(&self) -> u64 {
+        self.own.count.load(SeqCst) + self.all.count.load(SeqCst)
+    }
+
+    pub(super) async fn rung_after(&self, rings: u64) {
+        let (own, all) = (self.own.rung.notified(), self.all.rung.notified());
+        if self.rings() == rings {
+            tokio::select! { () = own => {}, () = all => {} }
+        }
+    }
+
+    pub(super) fn quiet_until(&self, rings: u64, now: Timestamp) -> Option<Timestamp> {
+        self.state.lock().quiet.filter(|&(known, until)| known == rings && now < until).map(|(_, until)| until)
+    }
+
+    pub(super) fn note_quiet(&self, rings: u64, until: Timestamp) {
+        self.state.lock().quiet = Some((rings, until));
+    }
+
+    pub(super) fn last_poll_was_empty(&self) -> bool {
+        self.state.lock().last_poll_was_empty
+    }
+
+    pub(super) fn note_last_poll(&self, was_empty: bool) {
+        self.state.lock().last_poll_was_empty = was_empty;
+    }
+
+    pub(super) fn begin_poll(&self) -> Polling<'_> {
+        self.state.lock().polls_under_way += 1;
+        Polling(self)
+    }
+
+    pub fn is_polling(&self, now: Timestamp) -> bool {
+        let state = self.state.lock();
+        state.polls_under_way > 0 || now.since(state.polled_at) <= Liveness::ONLINE_FOR
+    }
+
+    pub fn note_seen(&self) {
+        self.state.lock().seen_at = Some(Timestamp::now());
+    }
+}
+
+impl Drop for Polling<'_> {
+    fn drop(&mut self) {
+        let (mut state, now) = (self.0.state.lock(), Timestamp::now());
+        state.polls_under_way -= 1;
+        (state.polled_at, state.seen_at) = (now, Some(now));
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Bells {
+    all: Arc<Ringer>,
+    minds: RwLock<HashMap<MemberId, Arc<Bell>>>,
+}
+
+impl Bells {
+    pub fn of(&self, mind: MemberId) -> Arc<Bell> {
+        let known = self.minds.read().get(&mind).cloned();
+        let new = || Arc::new(Bell { all: self.all.clone(), ..Bell::default() });
+        known.unwrap_or_else(|| self.minds.write().entry(mind).or_insert_with(new).clone())
+    }
+
+    pub fn ring(&self, member: &Member) {
+        if let Some(bell) = self.minds.read().get(&member.id) {
+            bell.own.ring();
+        }
+    }
+
+    pub fn ring_all(&self) {
+        self.all.ring();
+    }
+
+    pub fn last_seen(&self, mind: &Member) -> Option<Timestamp> {
+        self.of(mind.id).state.lock().seen_at.max(mind.last_seen_at)
+    }
+
+    pub fn seen_after(&self, since: Timestamp) -> Vec<(MemberId, Timestamp)> {
+        let minds = self.minds.read();
+        minds.iter().filter_map(|(&id, bell)| Some((id, bell.state.lock().seen_at.filter(|&at| at > since)?))).collect()
+    }
+}

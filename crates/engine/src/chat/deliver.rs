@@ -1,0 +1,141 @@
+//! The one way into the log: every door's messages, and the hub's own, are stored and passed on here.
+
+use super::{Party, Upload};
+use crate::bus::{Frames, Seat};
+use crate::space::Space;
+use std::{rc::Rc, sync::Arc};
+use synapse_core::accounts::Member;
+use synapse_core::bus::{ChatView, Notice};
+use synapse_core::chat::{self, Audience, Entry, Message, Route, ThreadKind};
+use synapse_core::json::Object;
+use synapse_core::reaction::Reaction;
+use synapse_core::{Result, Timestamp, Workspace, target::Matcher};
+use synapse_store::Tx;
+use synapse_store::chat::{files, messages, threads};
+
+/// A message on its way into the log.
+pub(crate) struct Outgoing<'a> {
+    pub sender: &'a Party,
+    pub route: Route,
+    pub content: String,
+    pub metadata: Object,
+    pub quoted: Option<Entry>,
+    pub uploads: &'a [Upload],
+    /// For a bus chat: its connection, the fields that are only passed on, and whether it asked for a receipt.
+    pub origin: Option<Arc<Seat>>,
+    pub extra: String,
+    pub receipt_requested: bool,
+    /// For an event's record: what its mind gets beside it.
+    pub reaction: Option<Reaction>,
+}
+
+/// A message that is in the log.
+pub(crate) struct Sent {
+    pub entry: Entry,
+    pub route: Route,
+    /// The connections that get it live, but for the one that sent it.
+    pub seats: Vec<Arc<Seat>>,
+}
+
+impl<'a> Outgoing<'a> {
+    pub fn new(sender: &'a Party, route: Route, content: String) -> Self {
+        Self {
+            sender,
+            route,
+            content,
+            metadata: Object::new(),
+            quoted: None,
+            uploads: &[],
+            origin: None,
+            extra: String::new(),
+            receipt_requested: false,
+            reaction: None,
+        }
+    }
+
+    pub fn deliver(self, tx: &mut Tx, space: &Arc<Space>) -> Result<Rc<Sent>> {
+        let Self { sender, route, content, metadata, quoted, uploads, origin, extra, receipt_requested, reaction } =
+            self;
+        let workspace = tx.workspace();
+        let plain = Message::new(route.thread, sender.actor.role(), sender.name().into(), content, tx.now);
+        let mut message = Message { target: route.target.clone(), metadata, ..plain };
+        if let Some(quoted) = quoted {
+            message.reply_to_id = Some(quoted.message.id);
+            message.quote(&quoted.message);
+        }
+        let mut entry = Entry {
+            mentions: mentions(&workspace, &message.content, |member| route.is_readable_by(member)),
+            message,
+            workspace: workspace.id,
+            thread_kind: route.kind,
+            channel: route.channel.clone(),
+            audience: route.audience,
+            addresses: if route.kind == ThreadKind::Main { route.addresses.clone() } else { Vec::new() },
+            extra,
+        };
+        let mut seats = space.room.reached_by(&workspace, &route);
+        seats.retain(|seat| seat.is_live() && origin.as_ref().is_none_or(|origin| origin.id != seat.id));
+        messages::append(tx, &mut entry, &route, |address| answers_to(&seats, address))?;
+        for upload in uploads {
+            entry.message.files.push(files::attach(tx, entry.message.id, &upload.file, &upload.key)?);
+        }
+        if route.kind == ThreadKind::Session && sender.actor.is_person() {
+            threads::add_member(tx, route.thread, sender.name())?;
+        }
+        let sent = Rc::new(Sent { entry, route, seats });
+        let (published, space) = (sent.clone(), space.clone());
+        tx.on_commit(move || {
+            let view = ChatView { receipt_requested, reaction: reaction.as_ref(), ..ChatView::default() };
+            published.publish(&space, view, origin.as_ref());
+        });
+        Ok(sent)
+    }
+}
+
+impl Sent {
+    /// Wakes the polls and writes to the sockets. A sender gets its own chat back, except in a channel.
+    fn publish(&self, space: &Space, view: ChatView, origin: Option<&Arc<Seat>>) {
+        match self.route.audience {
+            Audience::Minds => space.bells.ring_all(),
+            _ => self.route.members.iter().for_each(|member| space.bells.ring(member)),
+        }
+        let echo = origin.filter(|_| self.route.kind != ThreadKind::Channel);
+        let (mut plain, mut with_reaction) = (None, None);
+        for seat in self.seats.iter().chain(echo).filter(|seat| !seat.watches) {
+            let (frame, view) = match view.reaction.is_some() && !seat.party.actor.is_person() {
+                true => (&mut with_reaction, view),
+                false => (&mut plain, ChatView { reaction: None, ..view }),
+            };
+            seat.outbox.push(frame.get_or_insert_with(|| Frames::chat(&self.entry, &space.hub_id, view)).clone());
+        }
+        tell_watchers(space, &self.entry.message);
+    }
+
+    /// The names that count as having got it: those connected, and the minds that are polling. Sorted.
+    pub fn recipients(&self, space: &Space, now: Timestamp) -> Vec<String> {
+        let workspace = space.workspace();
+        let broadcast = workspace.roster.active().take_while(|_| self.route.audience == Audience::Minds);
+        let minds = self.route.members.iter().chain(broadcast).filter(|member| member.is_mind());
+        let polling = minds.filter(|mind| space.bells.of(mind.id).is_polling(now)).map(|mind| &*mind.name);
+        let names = self.seats.iter().map(|seat| seat.party.name()).chain(polling);
+        let mut names: Vec<String> = names.filter(|&name| name != self.entry.message.sender).map(Into::into).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+}
+
+fn answers_to(seats: &[Arc<Seat>], address: &str) -> bool {
+    let matcher = Matcher::new(address);
+    seats.iter().flat_map(|seat| &seat.addresses).any(|own| matcher.matches(own))
+}
+
+/// The members that `content` mentions, of those who `may_read` it.
+pub(super) fn mentions(workspace: &Workspace, content: &str, may_read: impl Fn(&Member) -> bool) -> Vec<String> {
+    let mentioned = chat::mentions(content, &workspace.roster).into_iter();
+    mentioned.filter(|member| may_read(member)).map(|member| member.name.clone()).collect()
+}
+
+pub(super) fn tell_watchers(space: &Space, message: &Message) {
+    space.room.tell_watchers(&space.hub_id, || Notice::MessageUpdate { message: Box::new(message.clone()) });
+}

@@ -1,0 +1,118 @@
+//! Files go to and from the file store as streams, so their size costs no memory.
+
+use crate::hub::Services;
+use crate::space::Space;
+use crate::{Caller, secret};
+use bytes::Bytes;
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use object_store::{ObjectStore, ObjectStoreExt, buffered::BufWriter, path::Path};
+use sha2::{Digest, Sha256};
+use std::{ops::Range, pin::pin, sync::Arc, time::Duration};
+use synapse_core::chat::{File, Files};
+use synapse_core::{Error, FileId, Limits, MessageId, Result, Timestamp};
+use synapse_store::chat::files;
+use tokio::io::AsyncWriteExt;
+
+const PART_BYTES: usize = 5 << 20;
+const READ_BYTES: u64 = 1 << 20;
+/// After a crash, an object that no message came to hold is removed this long after its upload began.
+const UPLOAD_LASTS: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// A file that is on disk. It is removed again unless a message holds it by the time this is dropped.
+pub struct Upload {
+    pub(super) file: File,
+    pub(super) key: String,
+    pub(super) digest: String,
+    space: Arc<Space>,
+}
+
+impl Drop for Upload {
+    fn drop(&mut self) {
+        let key = std::mem::take(&mut self.key);
+        drop(self.space.store.write_hub(move |db, _| files::give_up_object(db, &key)));
+    }
+}
+
+pub struct Download {
+    pub file: File,
+    path: Path,
+    objects: Arc<dyn ObjectStore>,
+}
+
+impl Download {
+    pub fn read(self, range: Range<u64>) -> impl Stream<Item = Result<Bytes>> + Send {
+        stream::iter(range.clone().step_by(READ_BYTES as usize)).then(move |start| {
+            let (objects, path, end) = (self.objects.clone(), self.path.clone(), range.end.min(start + READ_BYTES));
+            async move { objects.get_range(&path, start..end).await.map_err(Error::storage) }
+        })
+    }
+}
+
+impl Caller {
+    /// Stores the file that follows the `earlier` ones of its request.
+    pub async fn upload(
+        &self,
+        earlier: &[Upload],
+        name: &str,
+        content_type: &str,
+        bytes: impl Stream<Item = Result<Bytes>>,
+    ) -> Result<Upload> {
+        let (space, key) = (&self.space, format!("{}/{}", self.space.id, secret::random()));
+        check_count(earlier.len() + 1, &space.limits)?;
+        let expected = key.clone();
+        space.store.write_hub(move |db, now| files::expect_object(db, &expected, now + UPLOAD_LASTS)).await?;
+        let file =
+            File { id: FileId::default(), name: File::clean_name(name), content_type: content_type.into(), size: 0 };
+        let mut upload = Upload { file, key, digest: String::new(), space: space.clone() };
+        let mut writer = BufWriter::with_capacity(space.objects.clone(), Path::from(&*upload.key), PART_BYTES)
+            .with_max_concurrency(1);
+        let (mut bytes, mut hasher, most) = (pin!(bytes), Sha256::new(), space.limits.file_bytes);
+        while let Some(part) = bytes.try_next().await? {
+            upload.file.size += part.len() as u64;
+            if upload.file.size > most as u64 {
+                return Err(Error::over_limit("the file", "file_bytes", format_args!("{most} bytes")));
+            }
+            hasher.update(&part);
+            writer.put(part).await.map_err(Error::storage)?;
+        }
+        writer.shutdown().await.map_err(Error::storage)?;
+        upload.digest = hex::encode(hasher.finalize());
+        Ok(upload)
+    }
+
+    pub async fn files(&self, id: MessageId) -> Result<Files> {
+        let entry = self.read(move |db, caller| caller.party().message(db, &caller.space.workspace(), id)).await?;
+        Ok(Files { files: entry.message.files })
+    }
+
+    pub async fn download(&self, id: FileId) -> Result<Download> {
+        self.read(move |db, caller| {
+            let missing = || Error::not_found(format!("there is no file {id} that you may read"));
+            let (file, message, key) = files::find(db, id)?.ok_or_else(missing)?;
+            caller
+                .party()
+                .message(db, &caller.space.workspace(), message)
+                .map_err(|error| error.or_missing(missing))?;
+            Ok(Download { file, path: key.into(), objects: caller.space.objects.clone() })
+        })
+        .await
+    }
+}
+
+pub(super) fn check_count(count: usize, limits: &Limits) -> Result<()> {
+    if count > limits.files_per_message {
+        return Err(Error::over_limit("the number of files", "files_per_message", limits.files_per_message));
+    }
+    Ok(())
+}
+
+pub(crate) async fn remove_loose_objects(services: &Services) -> Result<()> {
+    for key in services.store.read(|db| files::objects_to_remove(db, Timestamp::now())).await? {
+        match services.objects.delete(&Path::from(&*key)).await {
+            Ok(()) | Err(object_store::Error::NotFound { .. }) => {}
+            Err(error) => return Err(Error::storage(error)),
+        }
+        services.store.write_hub(move |db, _| files::forget_object(db, &key)).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,23 @@
+//! Messages: sending, polling, reading and changing them.
+
+mod acknowledge;
+mod address;
+mod bells;
+mod deliver;
+mod edit;
+mod files;
+mod history;
+mod party;
+mod poll;
+mod send;
+mod status;
+
+pub(crate) use acknowledge::{acknowledge_mail, acknowledge_seen};
+pub(crate) use address::{Address, route_in};
+pub(crate) use bells::Bells;
+pub(crate) use deliver::{Outgoing, Sent};
+pub(crate) use files::remove_loose_objects;
+pub use files::{Download, Upload};
+pub(crate) use history::View;
+pub(crate) use party::Party;
+pub use send::Submission;

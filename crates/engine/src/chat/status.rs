@@ -1,0 +1,93 @@
+//! How things stand: unread counts, threads, deliveries and who is around.
+
+use crate::Caller;
+use synapse_core::accounts::MemberKind;
+use synapse_core::chat::{
+    ChatStatus, Count, Deliveries, DeliveryState, Liveness, MindStatus, RecipientState, Role, Side, ThreadSummary,
+    Threads, Unread,
+};
+use synapse_core::{MessageId, Paging, Result, Timestamp};
+use synapse_store::chat::{deliveries, messages, threads, unread};
+use synapse_store::{Db, bus::mail};
+
+impl Caller {
+    pub async fn unread(&self, side: Option<Side>) -> Result<Count> {
+        let own = if self.member.is_mind() { Side::Agent } else { Side::Human };
+        self.read(move |db, caller| Ok(Count { count: caller.count_unread(db, side.unwrap_or(own))? })).await
+    }
+
+    fn count_unread(&self, db: &Db, side: Side) -> Result<u64> {
+        match (self.member.kind, side) {
+            (MemberKind::Person, Side::Agent) => unread::by_any_mind(db, self.space.id),
+            (MemberKind::Mind, Side::Human) => unread::by_all_people(db, self.space.id, &self.member.name),
+            _ => unread::of_member(db, &self.space.workspace(), &self.member, None),
+        }
+    }
+
+    pub async fn status(&self) -> Result<ChatStatus> {
+        self.read(|db, caller| {
+            let (space, workspace, now) = (&caller.space, caller.space.workspace(), Timestamp::now());
+            let last =
+                |role| Result::<_>::Ok(messages::last_before(db, space.id, role, Timestamp::MAX)?.map(|(_, at)| at));
+            let minds = workspace.roster.of_kind(MemberKind::Mind).map(|mind| {
+                let is_connected = space.room.is_listening(&mind.name) || space.bells.of(mind.id).is_polling(now);
+                let last_seen_at = space.bells.last_seen(mind);
+                MindStatus {
+                    name: mind.name.clone(),
+                    status: Liveness::of(is_connected, last_seen_at, now),
+                    last_seen_at,
+                }
+            });
+            Ok(ChatStatus {
+                last_human_message_at: last(Role::Human)?,
+                last_agent_message_at: last(Role::Agent)?,
+                unread: Unread {
+                    agent: caller.count_unread(db, Side::Agent)?,
+                    human: caller.count_unread(db, Side::Human)?,
+                },
+                minds: minds.collect(),
+            })
+        })
+        .await
+    }
+
+    pub async fn threads(&self, paging: Paging) -> Result<Threads> {
+        self.read(move |db, caller| {
+            let workspace = caller.space.workspace();
+            let mut recent = threads::recent(db, &workspace, &caller.party().reader(db, &workspace)?, paging)?;
+            let page = paging.cut(&mut recent);
+            let summaries = recent.into_iter().map(|(thread, last_active_at)| {
+                let unread = unread::of_member(db, &workspace, &caller.member, Some(thread.id))?;
+                Ok(ThreadSummary { id: thread.id, kind: thread.kind, name: thread.name, unread, last_active_at })
+            });
+            Ok(Threads { threads: summaries.collect::<Result<_>>()?, page })
+        })
+        .await
+    }
+
+    pub async fn deliveries(&self, id: MessageId) -> Result<Deliveries> {
+        self.read(move |db, caller| {
+            let workspace = caller.space.workspace();
+            let entry = match caller.member.kind {
+                MemberKind::Person => caller.party().message(db, &workspace, id)?,
+                MemberKind::Mind => caller.own_message(db, id)?,
+            };
+            let mut deliveries = Vec::new();
+            for (member, delivery) in deliveries::of_message(db, &workspace, &entry)? {
+                let state = match delivery.state(workspace.settings.redeliver_after(), Timestamp::now()) {
+                    DeliveryState::Waiting | DeliveryState::HandedOver if member.removed => DeliveryState::Unconfirmed,
+                    state => state,
+                };
+                deliveries.push(RecipientState { recipient: member.name.clone(), state });
+            }
+            // A guest has only its mailbox.
+            for address in entry.addresses.iter().filter(|address| !workspace.roster.answers_to(address)) {
+                let state = mail::state(db, workspace.id, address, id)?;
+                deliveries.extend(state.map(|state| RecipientState { recipient: address.clone(), state }));
+            }
+            deliveries.sort_by(|one, other| one.recipient.cmp(&other.recipient));
+            Ok(Deliveries { deliveries })
+        })
+        .await
+    }
+}

@@ -1,0 +1,70 @@
+use crate::bus::Room;
+use crate::chat::Bells;
+use crate::hub::Services;
+use crate::reactions::Dispatchers;
+use parking_lot::RwLock;
+use std::{ops::Deref, sync::Arc};
+use synapse_core::bus::Close;
+use synapse_core::{Result, Workspace, WorkspaceId};
+use synapse_store::Tx;
+
+/// One workspace at run time. All of it can be rebuilt from the database.
+pub(crate) struct Space {
+    pub id: WorkspaceId,
+    pub room: Room,
+    pub bells: Bells,
+    pub dispatchers: Dispatchers,
+    services: Arc<Services>,
+    workspace: RwLock<Arc<Workspace>>,
+}
+
+impl Space {
+    pub fn new(services: Arc<Services>, workspace: Arc<Workspace>) -> Self {
+        Self {
+            id: workspace.id,
+            room: Room::default(),
+            bells: Bells::default(),
+            dispatchers: Dispatchers::default(),
+            services,
+            workspace: RwLock::new(workspace),
+        }
+    }
+
+    pub fn workspace(&self) -> Arc<Workspace> {
+        self.workspace.read().clone()
+    }
+
+    /// To be called after a write to anything that the snapshot holds. The change acts before the job is answered.
+    pub fn renew(self: &Arc<Self>, tx: &mut Tx) -> Result<Arc<Workspace>> {
+        let (space, workspace) = (self.clone(), tx.renew_workspace()?);
+        tx.on_commit(move || space.adopt(workspace));
+        Ok(tx.workspace())
+    }
+
+    /// Takes on a snapshot unless it has a newer one, and ends whatever rested on a revoked credential.
+    pub fn adopt(self: &Arc<Self>, workspace: Arc<Workspace>) {
+        {
+            let mut current = self.workspace.write();
+            if current.version > workspace.version {
+                return;
+            }
+            *current = workspace.clone();
+        }
+        self.room.close_where(|seat| seat.check(&workspace).err());
+        self.bells.ring_all();
+        self.dispatchers.follow(self, &workspace);
+    }
+
+    pub fn shut_down(&self) {
+        self.room.close_where(|_| Some(Close::SHUTTING_DOWN));
+        self.bells.ring_all();
+    }
+}
+
+impl Deref for Space {
+    type Target = Services;
+
+    fn deref(&self) -> &Services {
+        &self.services
+    }
+}

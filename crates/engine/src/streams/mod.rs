@@ -1,0 +1,7 @@
+//! Streams in transit. None of this touches the database, unless a stream is kept.
+
+mod producer;
+mod relay;
+
+pub(crate) use producer::Producer;
+pub(crate) use relay::Relays;

@@ -1,0 +1,217 @@
+//! The streams that one connection writes, each held to its order and bounds.
+
+use super::relay::Relay;
+use crate::bus::{BusChat, Frames, Seat, address_of};
+use crate::space::Space;
+use std::collections::VecDeque;
+use std::{sync::Arc, time::Instant};
+use synapse_core::bus::{Envelope, Fault, Field, Notice};
+use synapse_core::stream::{FrameType, StreamError, StreamState};
+use synapse_core::{Error, Result, Timestamp};
+
+/// Frames that arrive together are passed on together, up to about this size.
+const RUN_BYTES: usize = 64 << 10;
+const ID_BYTES: usize = 256;
+
+pub(crate) struct Producer {
+    space: Arc<Space>,
+    seat: Arc<Seat>,
+    open: Vec<Open>,
+    /// Streams that the hub ended. Their producer has had its one `error`, so what it still sends is dropped.
+    failed: VecDeque<String>,
+    run: Run,
+    /// The stream whose readers must catch up before more is read.
+    congested: Option<Arc<Relay>>,
+}
+
+struct Open {
+    relay: Arc<Relay>,
+    state: StreamState,
+    /// The message that `done` will store.
+    kept: Option<Box<BusChat>>,
+}
+
+/// Frames of one stream that are checked and not yet passed on.
+#[derive(Default)]
+struct Run {
+    relay: Option<Arc<Relay>>,
+    frames: Frames,
+    next_seq: u64,
+    /// As JSON.
+    timestamp: String,
+}
+
+/// What ends a stream early.
+struct Breach {
+    code: &'static str,
+    reason: String,
+}
+
+impl From<StreamError> for Breach {
+    fn from(error: StreamError) -> Self {
+        Self { code: error.code(), reason: error.to_string() }
+    }
+}
+
+impl From<Error> for Breach {
+    fn from(error: Error) -> Self {
+        Self { code: error.code.as_str(), reason: error.detail }
+    }
+}
+
+fn malformed(error: Error) -> Breach {
+    StreamError::Malformed(error.detail).into()
+}
+
+impl Producer {
+    pub fn new(space: Arc<Space>, seat: Arc<Seat>) -> Self {
+        Self { space, seat, open: Vec::new(), failed: VecDeque::new(), run: Run::default(), congested: None }
+    }
+
+    pub async fn receive(&mut self, envelope: &Envelope<'_>) -> Result<()> {
+        if let Some(relay) = self.congested.take() {
+            Box::pin(relay.pace()).await;
+        }
+        let id = envelope.text(Field::StreamId)?.filter(|id| (1..=ID_BYTES).contains(&id.len()));
+        let id = id
+            .ok_or_else(|| Error::bad_request(format!("a stream frame needs a stream_id of up to {ID_BYTES} bytes")))?;
+        let outcome = match self.open.iter().position(|open| open.relay.id == id) {
+            Some(index) => match self.accept(index, envelope) {
+                Ok(frame_type) if frame_type.ends_the_stream() => Box::pin(self.finish(index)).await,
+                outcome => outcome.map(drop),
+            },
+            None if envelope.raw(Field::FrameType) == Some("\"open\"") => Box::pin(self.begin(&id, envelope)).await,
+            None if self.failed.iter().any(|failed| *failed == id) => Ok(()),
+            None => Err(StreamError::NotOpen.into()),
+        };
+        if let Err(breach) = outcome {
+            self.fail(&id, breach);
+        }
+        Ok(())
+    }
+
+    async fn begin(&mut self, id: &str, envelope: &Envelope<'_>) -> Result<(), Breach> {
+        let (space, seat, limits) = (self.space.clone(), self.seat.clone(), &self.space.limits);
+        if self.open.len() >= limits.streams_per_connection {
+            return Err(StreamError::TooManyStreams(limits.streams_per_connection).into());
+        }
+        let (keeps, mut ceiling) = (envelope.is_set(Field::Keep), limits.stream_ceiling());
+        if keeps {
+            ceiling.max_total_bytes = ceiling.max_total_bytes.min(limits.content_bytes);
+        }
+        let state =
+            StreamState::new(ceiling.narrowed(envelope.value(Field::Bounds).map_err(malformed)?.unwrap_or_default())?);
+        state.clone().accept(FrameType::Open, seq_of(envelope)?, 0, Instant::now())?;
+        let (address, mut metadata) = (address_of(envelope)?, envelope.metadata()?.unwrap_or_default());
+        let route = match address.plain_route(&space.workspace(), &seat.party) {
+            Some(route) => route?,
+            None => {
+                self.flush();
+                let (workspace, sender, address) = (space.workspace(), seat.party.clone(), address.clone());
+                space.store.read(move |db| address.resolve(db, &workspace, &sender)).await?.0
+            }
+        };
+        let relay = Relay::open(&space, id, &seat.party, Some(&seat), &route, address.reply_to_id)?;
+        let kept = keeps.then(|| {
+            metadata.insert("stream_id".into(), id.into());
+            Box::new(BusChat::new(address, String::new(), metadata))
+        });
+        self.failed.retain(|failed| failed != id);
+        self.open.push(Open { relay, state, kept });
+        self.accept(self.open.len() - 1, envelope).map(drop)
+    }
+
+    /// Checks a frame, and adds it to the run.
+    fn accept(&mut self, index: usize, envelope: &Envelope) -> Result<FrameType, Breach> {
+        let frame_type =
+            envelope.text(Field::FrameType).map_err(malformed)?.and_then(|word| FrameType::from_word(&word));
+        let frame_type =
+            frame_type.ok_or_else(|| StreamError::Malformed("frame_type is open, chunk, done or abort".into()))?;
+        let (text, payload) = envelope.stream_texts().map_err(malformed)?;
+        let metadata = envelope.metadata()?;
+        let relay = &self.open[index].relay;
+        if !self.run.relay.as_ref().is_some_and(|running| Arc::ptr_eq(running, relay)) {
+            let relay = relay.clone();
+            self.flush();
+            (self.run.relay, self.run.timestamp) = (Some(relay), Timestamp::now().seconds().to_string());
+        }
+        let (Open { relay, state, kept }, run) = (&mut self.open[index], &mut self.run);
+        state.accept(frame_type, seq_of(envelope)?, text.len().max(payload.len()), Instant::now())?;
+        match (frame_type, kept) {
+            (FrameType::Chunk, Some(kept)) => kept.content.push_str(&text),
+            // Its readers learn that it is done only once it is stored.
+            (FrameType::Done, Some(_)) => return Ok(frame_type),
+            _ => {}
+        }
+        run.frames.add_text(|out| envelope.relay(&relay.stamp, &run.timestamp, metadata, out));
+        run.next_seq = state.next_seq();
+        if run.frames.len() >= RUN_BYTES {
+            self.flush();
+        }
+        Ok(frame_type)
+    }
+
+    async fn finish(&mut self, index: usize) -> Result<(), Breach> {
+        self.flush();
+        let open = &mut self.open[index];
+        if let Some(chat) = open.kept.take().filter(|_| !open.state.is_aborted()) {
+            let (space, seat, relay) = (self.space.clone(), self.seat.clone(), open.relay.clone());
+            let stored = self.space.store.write(self.space.id, move |tx| {
+                let relay = relay.clone();
+                tx.on_commit(move || relay.end(FrameType::Done, ""));
+                chat.store(tx, &space, &seat)
+            });
+            stored.await?;
+        }
+        self.space.room.relays.close(&self.open.swap_remove(index).relay);
+        Ok(())
+    }
+
+    /// Readers get one `abort`, and the producer one `error`.
+    fn fail(&mut self, id: &str, Breach { code, reason }: Breach) {
+        self.abort_where(|open| open.relay.id == id, &reason);
+        if self.failed.len() >= 2 * self.space.limits.streams_per_connection {
+            self.failed.pop_front();
+        }
+        self.failed.push_back(id.into());
+        let fault = Fault { error_code: code.into(), stream_id: Some(id.into()), ..Fault::default() };
+        self.seat.tell(&Notice::Error(fault), &reason);
+    }
+
+    pub fn abort_all(&mut self, reason: &str) {
+        self.abort_where(|_| true, reason);
+    }
+
+    fn abort_where(&mut self, is_ended: impl Fn(&Open) -> bool, reason: &str) {
+        self.flush();
+        for open in self.open.extract_if(.., |open| is_ended(open)) {
+            open.relay.end(FrameType::Abort, reason);
+            self.space.room.relays.close(&open.relay);
+        }
+    }
+
+    pub fn flush(&mut self) {
+        if let Some(relay) = self.run.relay.take().filter(|_| self.run.frames.len() > 0) {
+            relay.pass_on(&self.run.frames.take(), self.run.next_seq);
+            if relay.is_congested() {
+                self.congested = Some(relay);
+            }
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.open.iter().filter_map(|open| open.state.deadline()).min()
+    }
+
+    pub fn expire(&mut self, now: Instant) {
+        let overdue = |open: &Open| Some((open.relay.id.clone(), open.state.check_time(now).err()?));
+        while let Some((id, error)) = self.open.iter().find_map(overdue) {
+            self.fail(&id, error.into());
+        }
+    }
+}
+
+fn seq_of(envelope: &Envelope) -> Result<u64, StreamError> {
+    let seq = envelope.raw(Field::Seq).and_then(|seq| seq.parse().ok());
+    seq.ok_or_else(|| StreamError::Malformed("seq is a whole number, from 0".into()))
+}

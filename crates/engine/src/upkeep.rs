@@ -1,0 +1,52 @@
+//! What the hub does by the clock. A chore that fails is logged, and comes round again.
+
+use crate::{Hub, chat};
+use std::{sync::Arc, time::Duration};
+use synapse_core::{Result, Timestamp};
+use synapse_store::{accounts::members, retries};
+use tokio::time::{self, Instant, MissedTickBehavior};
+
+const SECOND: Duration = Duration::from_secs(1);
+const MINUTE: Duration = Duration::from_secs(60);
+
+pub(crate) fn start(hub: &Arc<Hub>) {
+    every(SECOND, "reloading workspaces", hub, |hub| async move { hub.refresh().await });
+    every(SECOND, "indexing for search", hub, |hub| async move { hub.services.store.search(|_, _| Ok(())).await });
+    every(SECOND, "removing files", hub, |hub| async move { chat::remove_loose_objects(&hub.services).await });
+    every(MINUTE, "tidying", hub, |hub| async move {
+        hub.services.guard.forget_old_attempts();
+        hub.spaces().iter().for_each(|space| space.room.forget_old_takeovers());
+        save_last_seen(&hub, Timestamp::now() - 2 * MINUTE).await?;
+        hub.services.store.write_hub(retries::forget_old).await
+    });
+}
+
+fn every<F>(period: Duration, name: &'static str, hub: &Arc<Hub>, chore: fn(Arc<Hub>) -> F)
+where
+    F: Future<Output = Result<()>> + Send + 'static,
+{
+    let (hub, stopping) = (hub.clone(), hub.services.stopping.clone());
+    tokio::spawn(stopping.run_until_cancelled_owned(async move {
+        let mut ticks = time::interval_at(Instant::now() + period, period);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            ticks.tick().await;
+            if let Err(error) = chore(hub.clone()).await {
+                tracing::warn!(cause = %error.cause_or_detail(), "{name} failed");
+            }
+        }
+    }));
+}
+
+/// A request only notes in memory that its mind was seen. This stores the notes made after `since`.
+pub(crate) async fn save_last_seen(hub: &Hub, since: Timestamp) -> Result<()> {
+    for space in hub.spaces() {
+        let seen = space.bells.seen_after(since);
+        if !seen.is_empty() {
+            let save =
+                move |tx: &mut synapse_store::Tx| seen.iter().try_for_each(|&(id, at)| members::note_seen(tx, id, at));
+            space.store.write(space.id, save).await?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! The operator's settings: a TOML file, then `SYNAPSE_HUB_*` variables, then flags, each winning over the last.
+
+use anyhow::{Context, anyhow, bail, ensure};
+use config::{Environment, File, FileFormat};
+use directories::ProjectDirs;
+use serde::{Deserialize, de::IgnoredAny};
+use std::{env, fs, path::PathBuf};
+use synapse_core::Limits;
+use url::Url;
+
+const PREFIX: &str = "SYNAPSE_HUB";
+
+/// The flags that say which hub is meant.
+#[derive(clap::Args)]
+pub struct Location {
+    /// The data folder [default: the platform's]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// A TOML file of settings
+    #[arg(long, value_name = "FILE", env = "SYNAPSE_HUB_CONFIG")]
+    config: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Not `Debug`: it holds secrets.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    data: Option<PathBuf>,
+    pub listen: Option<String>,
+    pub public_url: Option<Url>,
+    pub log: Option<String>,
+    pub log_format: LogFormat,
+    setup_code: Option<String>,
+    open_registration: bool,
+    database_url: Option<String>,
+    nats_url: Option<IgnoredAny>,
+    files_url: Option<Url>,
+    limits: Limits,
+}
+
+impl Settings {
+    pub fn load(location: &Location) -> anyhow::Result<Self> {
+        let mut sources = config::Config::builder();
+        if let Some(path) = &location.config {
+            let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+            sources = sources.add_source(File::from_str(&text, FileFormat::Toml));
+        }
+        let variables =
+            env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let variables = variables.filter(|(name, _)| name != "SYNAPSE_HUB_CONFIG").collect();
+        let environment = Environment::with_prefix(PREFIX).prefix_separator("_").separator("__").ignore_empty(true);
+        let settings =
+            sources.add_source(environment.source(Some(variables))).build().and_then(|all| all.try_deserialize());
+        let settings: Self =
+            settings.map_err(|error| anyhow!("the settings are not as expected: {}", without_source_line(&error)))?;
+        Ok(Self { data: location.data.clone().or(settings.data), ..settings })
+    }
+
+    pub fn for_engine(&self) -> anyhow::Result<synapse_engine::Config> {
+        ensure!(self.nats_url.is_none(), "nats_url is set, but this version runs on one node only");
+        let setup_code = self.setup_code.as_deref().map(str::trim);
+        ensure!(setup_code != Some(""), "setup_code is empty; leave it out to get a random one");
+        let platform = || ProjectDirs::from("", "", "synapse-hub").map(|folders| folders.data_dir().into());
+        let files = match self.files_url.as_ref().map(Url::to_file_path) {
+            Some(Err(())) => bail!("files_url must be a file:///… URL"),
+            path => path.and_then(Result::ok),
+        };
+        Ok(synapse_engine::Config {
+            data: self.data.clone().or_else(platform).context("there is no home folder; name a folder with --data")?,
+            database_url: self.database_url.as_deref().map(|url| url.trim().into()),
+            files,
+            setup_code: setup_code.map(Into::into),
+            open_registration: self.open_registration,
+            limits: self.limits.clone(),
+        })
+    }
+}
+
+/// A TOML error quotes the line at fault, which may hold a password.
+fn without_source_line(error: &config::ConfigError) -> String {
+    let is_quoted =
+        |line: &str| line.trim_start_matches(|sign: char| sign.is_ascii_digit() || sign == ' ').starts_with('|');
+    error.to_string().lines().filter(|line| !is_quoted(line)).collect::<Vec<_>>().join(": ")
+}

@@ -1,0 +1,114 @@
+use super::Params;
+use super::row::{Cells, Row};
+use super::value::{Cell, Param};
+use foldhash::HashMap;
+use futures_util::future::join_all;
+use std::{borrow::Cow, cell::RefCell, time::Duration};
+use synapse_core::{Error, Result};
+use tokio::runtime::{Builder, Runtime};
+use tokio_postgres::types::{ToSql, Type};
+use tokio_postgres::{Client, Config, NoTls, Statement};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+
+type Values = Vec<Box<dyn ToSql + Send + Sync>>;
+
+pub(super) struct Postgres {
+    client: Client,
+    statements: RefCell<HashMap<String, Statement>>,
+    /// Statements whose results no one needs. They share one round trip with the next query.
+    deferred: RefCell<Vec<(Statement, Values)>>,
+    runtime: OwnRuntime,
+}
+
+/// Drives the connection on the calling thread, which saves two hand-overs between threads for each round trip.
+struct OwnRuntime(Option<Runtime>);
+
+impl OwnRuntime {
+    fn wait<T>(&self, future: impl Future<Output = Result<T, tokio_postgres::Error>>) -> Result<T> {
+        let runtime = self.0.as_ref().expect("the runtime is taken only on drop");
+        runtime.block_on(future).map_err(failure)
+    }
+}
+
+impl Drop for OwnRuntime {
+    fn drop(&mut self) {
+        // An ordinary drop panics on an async thread.
+        self.0.take().into_iter().for_each(Runtime::shutdown_background);
+    }
+}
+
+impl Postgres {
+    pub fn open(url: &str) -> Result<Self> {
+        let mut config: Config = url.parse().map_err(failure)?;
+        config.connect_timeout(CONNECT_TIMEOUT).application_name("synapse-hub");
+        let runtime = OwnRuntime(Some(Builder::new_current_thread().enable_all().build().map_err(Error::storage)?));
+        let client = runtime.wait(async {
+            let (client, connection) = config.connect(NoTls).await?;
+            tokio::spawn(connection);
+            Ok(client)
+        })?;
+        Ok(Self { client, statements: RefCell::default(), deferred: RefCell::default(), runtime })
+    }
+
+    pub fn script(&self, sql: &str) -> Result<()> {
+        let earlier = self.flush();
+        let script = self.runtime.wait(self.client.batch_execute(sql));
+        earlier.and(script)
+    }
+
+    pub fn defer(&self, sql: &str, params: Params) -> Result<()> {
+        let (types, values): (Vec<Type>, Values) = params.iter().map(|param| typed(param.param())).unzip();
+        let mut statements = self.statements.borrow_mut();
+        if !statements.contains_key(sql) {
+            let spelled = sql.replace("IN rarray(", "= ANY(").replace('?', "$");
+            statements.insert(sql.into(), self.runtime.wait(self.client.prepare_typed(&spelled, &types))?);
+        }
+        self.deferred.borrow_mut().push((statements[sql].clone(), values));
+        Ok(())
+    }
+
+    pub fn each(&self, sql: &str, params: Params, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+        self.defer(sql, params)?;
+        self.flush()?.iter().try_for_each(|row| visit(Row::new(row)))
+    }
+
+    /// Sends all that is deferred, in order, and returns the rows of the last.
+    fn flush(&self) -> Result<Vec<tokio_postgres::Row>> {
+        let queries = self.deferred.take().into_iter().map(async |(statement, values)| {
+            let values: Vec<&(dyn ToSql + Sync)> = values.iter().map(|value| &**value as _).collect();
+            self.client.query(&statement, &values).await
+        });
+        self.runtime.wait(async { join_all(queries).await.into_iter().try_fold(Vec::new(), |_, rows| rows) })
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.client.is_closed()
+    }
+}
+
+fn typed(param: Param) -> (Type, Box<dyn ToSql + Send + Sync>) {
+    match param {
+        Param::Int(number) => (Type::INT8, Box::new(number)),
+        Param::Text(text) => (Type::TEXT, Box::new(text.map(Cow::into_owned))),
+        Param::Ints(list) => (Type::INT8_ARRAY, Box::new(list)),
+    }
+}
+
+/// Leaves out the server's DETAIL, which quotes the row at fault.
+fn failure(error: tokio_postgres::Error) -> Error {
+    match error.as_db_error() {
+        Some(refusal) => Error::storage(refusal.message()),
+        None => Error::storage(format_args!("{:#}", anyhow::Error::new(error))),
+    }
+}
+
+impl Cells for tokio_postgres::Row {
+    fn cell(&self, index: usize) -> Option<Cell<'_>> {
+        let cell = match *self.columns().get(index)?.type_() {
+            Type::INT8 => self.try_get::<_, Option<i64>>(index).ok()?.map(Cell::Int),
+            _ => self.try_get::<_, Option<&str>>(index).ok()?.map(Cell::Text),
+        };
+        Some(cell.unwrap_or(Cell::Null))
+    }
+}

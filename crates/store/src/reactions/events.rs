@@ -1,0 +1,98 @@
+//! Stored deliveries from sources, and what became of each.
+
+use crate::db::{FromRow, Row};
+use crate::{Db, Tx};
+use serde_json::Value;
+use synapse_core::reaction::{Event, EventStatus, Source};
+use synapse_core::{EventId, Paging, Result, SourceId, WorkspaceId};
+
+/// `?1` is the size above which the payload is left out.
+const SELECT: &str =
+    "SELECT id, source, type, status, reason, decided_by, session_key, session_id, profile, received_at,
+                             COALESCE((SELECT payload FROM event_payloads WHERE event_id = id AND payload_bytes <= ?1),
+                                      'null')
+                      FROM events";
+const LISTED_PAYLOAD_BYTES: usize = 64 << 10;
+
+impl FromRow for Event {
+    fn from_row(row: &mut Row) -> Result<Self> {
+        Ok(Self {
+            id: row.take()?,
+            source: row.take()?,
+            kind: row.take()?,
+            status: row.take()?,
+            reason: row.take()?,
+            decided_by: row.take()?,
+            session_key: row.take()?,
+            session_id: row.take()?,
+            profile: row.take()?,
+            received_at: row.take()?,
+            payload: row.json::<Value>()?,
+        })
+    }
+}
+
+pub fn with_delivery_key(db: &Db, source: SourceId, key: &str) -> Result<Option<EventId>> {
+    db.maybe("SELECT id FROM events WHERE source_id = ?1 AND delivery_key = ?2", &[&source, &key])
+}
+
+/// `payload` is JSON.
+pub fn add(tx: &Tx, source: &Source, delivery_key: Option<&str>, kind: &str, payload: &str) -> Result<EventId> {
+    let id = tx.insert(
+        "INSERT INTO events (workspace_id, source_id, source, delivery_key, type, status, received_at, payload_bytes)
+         VALUES (?1, ?2, ?3, ?4, ?5, 'pending', ?6, ?7)",
+        &[&tx.id(), &source.id, &source.name, &delivery_key, &kind, &tx.now, &payload.len()],
+    )?;
+    tx.run("INSERT INTO event_payloads (event_id, payload) VALUES (?1, ?2)", &[&id, &payload])?;
+    Ok(EventId(id))
+}
+
+pub fn find(db: &Db, workspace: WorkspaceId, id: EventId) -> Result<Option<Event>> {
+    db.maybe(&format!("{SELECT} WHERE id = ?2 AND workspace_id = ?3"), &[&usize::MAX, &id, &workspace])
+}
+
+pub fn source_of(db: &Db, id: EventId) -> Result<SourceId> {
+    db.one("SELECT source_id FROM events WHERE id = ?1", &[&id])
+}
+
+/// Newest first.
+pub fn list(
+    db: &Db,
+    workspace: WorkspaceId,
+    source: Option<SourceId>,
+    status: Option<EventStatus>,
+    paging: Paging,
+) -> Result<Vec<Event>> {
+    let filter = match (source, status) {
+        (None, None) => "workspace_id = ?2",
+        (Some(_), None) => "source_id = ?3",
+        (None, Some(_)) => "workspace_id = ?2 AND status = ?4",
+        (Some(_), Some(_)) => "workspace_id = ?2 AND status = ?4 AND source_id + 0 = ?3",
+    };
+    db.all(
+        &format!("{SELECT} WHERE {filter} ORDER BY id DESC LIMIT ?5 OFFSET ?6"),
+        &[&LISTED_PAYLOAD_BYTES, &workspace, &source, &status, &paging.fetch(), &paging.skip()],
+    )
+}
+
+/// The source's oldest pending events: up to `limit`, and about `bytes` of payload.
+pub fn pending(db: &Db, source: SourceId, limit: usize, bytes: usize) -> Result<Vec<Event>> {
+    let sql = "SELECT payload_bytes FROM events WHERE source_id = ?1 AND status = 'pending' ORDER BY id LIMIT ?2";
+    let (mut fitting, mut total) = (0_usize, 0);
+    for size in db.all::<usize>(sql, &[&source, &limit])? {
+        fitting += usize::from(total < bytes);
+        total += size;
+    }
+    let sql = format!("{SELECT} WHERE source_id = ?2 AND status = 'pending' ORDER BY id LIMIT ?3");
+    db.all(&sql, &[&usize::MAX, &source, &fitting])
+}
+
+/// Stores the event's status and routing.
+pub fn update(tx: &Tx, event: &Event) -> Result<()> {
+    let Event { id, status, reason, decided_by, session_key, session_id, profile, .. } = event;
+    tx.run(
+        "UPDATE events SET status = ?2, reason = ?3, decided_by = ?4, session_key = ?5, session_id = ?6, profile = ?7
+         WHERE id = ?1",
+        &[id, status, reason, decided_by, session_key, session_id, profile],
+    )
+}

@@ -1,0 +1,4 @@
+pub mod events;
+pub mod instructions;
+pub mod sessions;
+pub mod sources;

@@ -1,0 +1,114 @@
+use crate::readers::Readers;
+use crate::search::Index;
+use crate::writer::{self, Writer};
+use crate::{Db, Location, Tx, migrations};
+use anyhow::{Context, bail, ensure};
+use std::fs::{self, File, TryLockError};
+use std::{path::Path, sync::Arc};
+use synapse_core::{Error, Result, Timestamp, WorkspaceId};
+use tokio::sync::{Mutex, oneshot};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Access {
+    /// For the hub: creates and upgrades the data, and keeps a second hub out.
+    Serve,
+    /// For an operator's command, which may run beside the hub.
+    Administer,
+}
+
+pub struct Store {
+    writer: Writer,
+    readers: Readers,
+    index: Arc<Mutex<Index>>,
+    _folder_lock: Option<File>,
+}
+
+impl Store {
+    /// Opens the PostgreSQL database at `database_url`, or else the SQLite one in `folder`. It blocks.
+    pub fn open(folder: &Path, database_url: Option<&str>, access: Access) -> anyhow::Result<Self> {
+        let locate = |file: &str| match database_url {
+            Some(url) => Location::Postgres(url.into()),
+            None => Location::Sqlite(folder.join(file)),
+        };
+        let location = locate("hub.db");
+        let folder_lock = (access == Access::Serve).then(|| claim_folder(folder)).transpose()?;
+        if let (Access::Administer, Location::Sqlite(file)) = (access, &location) {
+            ensure!(file.exists(), "there is no hub's data in {}; name its folder with --data", folder.display());
+        }
+        let db = writer::connect(&location, access).context("cannot open the database")?;
+        match access {
+            Access::Serve => migrations::apply(&db)?,
+            Access::Administer => migrations::expect_current(&db)?,
+        }
+        Ok(Self {
+            writer: Writer::start(db, location.clone(), access)?,
+            index: Arc::new(Mutex::new(Index::new(location.clone(), locate("search.db")))),
+            readers: Readers::new(location),
+            _folder_lock: folder_lock,
+        })
+    }
+
+    /// Runs `work` on one unchanging state, which holds every write that was acknowledged before.
+    pub async fn read<T: Send + 'static>(&self, work: impl FnOnce(&Db) -> Result<T> + Send + 'static) -> Result<T> {
+        self.readers.read(work).await
+    }
+
+    /// Like [`read`](Self::read), with the search index brought up to date first.
+    pub async fn search<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Db, &crate::search::Terms) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let mut index = self.index.clone().lock_owned().await;
+        tokio::task::spawn_blocking(move || index.search(work)).await.map_err(Error::bug)?
+    }
+
+    /// Queues a change to a workspace. `then` runs on the writer's thread once it is on disk or has failed.
+    ///
+    /// Changes take effect in the order queued. `work` is run again if another job spoils its batch, so whatever
+    /// it does outside the database belongs in [`Tx::on_commit`].
+    pub fn submit<T: Send + 'static>(
+        &self,
+        workspace: WorkspaceId,
+        mut work: impl FnMut(&mut Tx) -> Result<T> + Send + 'static,
+        then: impl FnOnce(Result<T>) + Send + 'static,
+    ) {
+        self.writer.submit(move |batch| work(&mut batch.enter(workspace)?), then);
+    }
+
+    /// Like [`submit`](Self::submit), for a caller that waits. It is queued at once, even if never awaited.
+    pub fn write<T: Send + 'static, W: FnMut(&mut Tx) -> Result<T> + Send + 'static>(
+        &self,
+        workspace: WorkspaceId,
+        work: W,
+    ) -> impl Future<Output = Result<T>> + use<T, W> {
+        let (done, outcome) = oneshot::channel();
+        self.submit(workspace, work, |result| _ = done.send(result));
+        async { outcome.await.map_err(Error::bug)? }
+    }
+
+    /// Like [`write`](Self::write), for what belongs to no one workspace.
+    pub fn write_hub<T: Send + 'static, W: FnMut(&Db, Timestamp) -> Result<T> + Send + 'static>(
+        &self,
+        mut work: W,
+    ) -> impl Future<Output = Result<T>> + use<T, W> {
+        let (done, outcome) = oneshot::channel();
+        self.writer.submit(move |batch| work(batch.db, batch.now), |result| _ = done.send(result));
+        async { outcome.await.map_err(Error::bug)? }
+    }
+}
+
+/// Makes the folder, private to its user, and locks it for as long as the returned file is open.
+fn claim_folder(folder: &Path) -> anyhow::Result<File> {
+    let prepare = || {
+        fs::create_dir_all(folder)?;
+        #[cfg(unix)]
+        fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        File::create(folder.join("hub.lock"))
+    };
+    let lock = prepare().with_context(|| format!("cannot use the data folder {}", folder.display()))?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => bail!("another hub is already using the data folder {}", folder.display()),
+        Err(TryLockError::Error(error)) => Err(error).context("cannot lock the data folder"),
+    }
+}
