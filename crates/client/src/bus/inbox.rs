@@ -21,7 +21,7 @@ pub enum Inbound {
     Chat(Box<Chat>),
     /// One frame of a stream, for a [`StreamConsumer`](crate::StreamConsumer).
     Stream {
-        /// The stream's producer. Two producers may use the same `stream_id`.
+        /// The stream's producer.
         sender: String,
         /// Its place in the stream, and its text.
         frame: StreamFrame,

@@ -17,7 +17,7 @@ pub(super) const WINDOW: usize = 64;
 pub struct StreamOptions {
     /// Declared to the hub and the readers, who enforce them too.
     pub bounds: StreamBounds,
-    /// Random by default.
+    /// Random by default. No two open streams of a workspace may share one.
     pub stream_id: Option<String>,
     /// Has the hub store the finished text as one ordinary message. Otherwise nothing of it is stored.
     pub keep: bool,

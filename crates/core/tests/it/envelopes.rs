@@ -9,7 +9,9 @@ fn extra(frame: &Value) -> Value {
 
 fn relayed(frame: &Value) -> Value {
     let mut out = Vec::new();
-    Envelope::parse(&frame.to_string()).unwrap().relay(r#"{"sender":"writer"}"#, "9.5", &mut out).unwrap();
+    let written = frame.to_string();
+    let envelope = Envelope::parse(&written).unwrap();
+    envelope.relay(r#"{"sender":"writer"}"#, "9.5", envelope.metadata().unwrap(), &mut out);
     serde_json::from_slice(&out).unwrap()
 }
 
@@ -24,7 +26,7 @@ fn secrets_and_the_hubs_own_fields_are_neither_stored_nor_relayed() {
     assert_eq!(extra(&frame), json!({"client_timestamp": 1.5, "priority": true}));
     let expected = json!({
         "type": "chat", "sender": "writer", "payload": "hi", "timestamp": 9.5, "client_timestamp": 1.5,
-        "priority": true, "seq": 3, "metadata": {"run": 7},
+        "text": "hi", "priority": true, "seq": 3, "metadata": {"run": 7},
     });
     assert_eq!(relayed(&frame), expected);
 }

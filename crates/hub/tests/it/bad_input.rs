@@ -9,7 +9,7 @@ async fn a_wrong_body_is_refused_with_its_cause() {
     let (long, vast) = (json!({"content": "é".repeat(51)}).to_string(), " ".repeat(70_000));
     for (body, status, cause) in [
         (&b"{\"content\": "[..], 400, "JSON"),
-        (b"", 400, "JSON"),
+        (b"", 400, "empty"),
         (b"[\"hello\"]", 400, "object"),
         (b"{\"content\": \"\xFF\"}", 400, "UTF-8"),
         (br#"{"content": "\ud800"}"#, 400, "content"),

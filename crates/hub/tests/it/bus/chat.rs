@@ -44,9 +44,9 @@ async fn a_chat_reaches_only_those_whom_its_target_matches() {
     for target in ["web/a", "web", "lead", "web/*", "*/[ac], ops", "ops-rx", "Web/a", "api", "people", "all"] {
         sender.send(target, target).await.unwrap();
     }
-    for (mut inbox, expected) in readers {
-        for target in expected {
-            assert_eq!(next_chat(&mut inbox).await.payload, *target);
+    for (inbox, expected) in &mut readers {
+        for target in *expected {
+            assert_eq!(next_chat(inbox).await.payload, *target);
         }
     }
     assert_eq!(sender.who().await.unwrap().agent_roles["web/a"], ["lead"]);

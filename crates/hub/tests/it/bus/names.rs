@@ -152,3 +152,20 @@ async fn a_full_hub_says_so() {
     }
     assert_eq!(refused(hub.joining("one more")).await, Close::FULL);
 }
+
+#[tokio::test]
+async fn in_a_crowd_presence_goes_only_to_those_who_ask() {
+    rlimit::increase_nofile_limit(1024).unwrap();
+    let hub = Hub::start().await;
+    let mut crowd = Vec::new();
+    for guest in 0..257 {
+        crowd.push(hub.socket(&format!("guest-{guest}")).await);
+    }
+    let (_, mut indifferent) = hub.guest("indifferent").await;
+    let mut curious = hub.socket_with("curious", json!({"presence": true})).await;
+    hub.guest("passer-by").await.0.close().await;
+    curious.sees_leave("passer-by").await;
+
+    curious.send(json!({"target": "indifferent", "payload": "hi"})).await;
+    assert!(matches!(soon(indifferent.recv()).await, Some(Inbound::Chat(_))));
+}

@@ -41,7 +41,15 @@ async fn an_only_reader_that_stalls_is_dropped_and_frees_its_producer() {
 
 #[tokio::test]
 async fn one_of_several_readers_that_falls_behind_is_closed_and_holds_up_no_one() {
-    let hub = Hub::with(SMALL_QUEUES).await;
+    stream_past_a_stalled_reader(Hub::with(SMALL_QUEUES).await).await;
+}
+
+#[tokio::test]
+async fn a_hub_with_too_much_unsent_in_all_closes_the_reader_that_is_behind() {
+    stream_past_a_stalled_reader(Hub::with("[limits]\nunsent_bytes = 1048576").await).await;
+}
+
+async fn stream_past_a_stalled_reader(hub: Hub) {
     let (mut writer, mut reader, mut stalled) =
         (hub.socket("writer").await, hub.socket("reader").await, hub.socket("reader-rx").await);
     let stalling = async {

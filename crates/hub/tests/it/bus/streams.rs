@@ -70,6 +70,7 @@ async fn the_hub_aborts_a_stream_that_breaks_a_declared_bound_its_ceiling_or_the
         (json!(null), &["a"], ("chunk", 3, "gap"), "stream_out_of_order"),
         (json!(null), &["a"], ("done", 1, ""), "stream_out_of_order"),
         (json!(null), &["a"], ("open", 0, ""), "stream_already_open"),
+        (json!(null), &["a"], ("pause", 2, ""), "stream_malformed"),
     ] {
         let mut writer = hub.socket("writer").await;
         writer.send(open("bounds", bounds)).await;
@@ -110,7 +111,7 @@ async fn a_stream_that_cannot_begin_reaches_no_one() {
         ("a", open("bounds", json!({"max_chunks": 65_537})), "stream_bad_bounds"),
         ("b", open("bounds", json!({"ttl_seconds": 0})), "stream_bad_bounds"),
         ("c", open("seq", json!(1)), "stream_out_of_order"),
-        ("d", open("frame_type", json!("pause")), "stream_malformed"),
+        ("d", open("seq", json!("zero")), "stream_malformed"),
         ("e", frame("chunk", 1, "x"), "stream_not_open"),
     ] {
         let mut writer = hub.socket(name).await;
@@ -212,4 +213,26 @@ async fn chats_and_stream_frames_arrive_in_the_order_sent() {
     for frame in sent {
         assert_eq!(reader.next().await["payload"], frame["payload"]);
     }
+}
+
+#[tokio::test]
+async fn revocation_removes_a_reader_and_aborts_a_producer() {
+    let hub = Hub::start().await;
+    let (mut reader, mut writer) = (hub.socket("reader").await, Socket::open(&hub, "writer").await);
+    let (writing, reading) = (hub.owner.create_bus_token().await.unwrap(), hub.owner.create_bus_token().await.unwrap());
+    let mut revoked = Socket::open(&hub, "reader-rx").await;
+    for (socket, issued) in [(&mut revoked, &reading), (&mut writer, &writing)] {
+        socket.send(json!({"type": "heartbeat", "token": issued.token})).await;
+        socket.drain().await;
+    }
+    writer.send(frame("open", 0, "")).await;
+    assert_eq!(revoked.next().await["frame_type"], "open");
+
+    hub.owner.revoke_bus_token(reading.id).await.unwrap();
+    writer.send(frame("chunk", 1, "secret")).await;
+    writer.drain().await;
+    assert_eq!(close_of(revoked.receive().await.unwrap_err()), Close::AUTH_REVOKED);
+    hub.owner.revoke_bus_token(writing.id).await.unwrap();
+    let stream = read(&mut reader).await;
+    assert_eq!((stream.text(), stream.aborted()), ("secret", true));
 }

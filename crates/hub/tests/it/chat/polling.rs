@@ -27,7 +27,7 @@ async fn a_reply_that_quotes_acknowledges_that_message_alone() {
 
     assert_eq!(delivery(&hub.owner, first.id).await, DeliveryState::HandedOver);
     assert_eq!(delivery(&hub.owner, second.id).await, DeliveryState::Acknowledged);
-    assert_eq!(texts(&mind.poll_with(&query("recent=1")).await.unwrap().messages), ["first"]);
+    assert_eq!(texts(&mind.poll_with(&query("recent=true")).await.unwrap().messages), ["first"]);
 }
 
 #[tokio::test]
