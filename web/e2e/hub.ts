@@ -16,7 +16,7 @@ export class Hub {
   async start() {
     const flags = ['--data', this.data, '--listen', new URL(this.origin).host]
     this.process = spawn(hubBinary, ['serve', ...flags], {
-      env: { RUST_LOG: 'warn' },
+      env: { SYNAPSE_HUB_LOG: 'warn' },
       stdio: ['ignore', 'pipe', 'inherit'],
     })
     this.lines = createInterface(this.process.stdout)[Symbol.asyncIterator]()

@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { expectAccessible, expectTranscript, test } from './fixtures'
+import { expectAccessible, expectTranscript, say, test } from './fixtures'
 
 const ROUTING = `
 \`\`\`route
@@ -28,10 +28,9 @@ test.for([
 
     await ask('Where is my <b>parcel</b>?', 'It left today.')
     if (device === 'phone') await page.getByLabel('Open the menu').click()
-    await page.getByRole('link', { name: 'shop: Where is my <b>parcel</b>? 1 unread' }).click()
+    await page.getByRole('link', { name: 'shop: Where is my <b>parcel</b>?' }).click()
     await ask('Can it come sooner?', 'Tomorrow, then.')
     await expectTranscript(page, ['It left today.', 'Tomorrow, then.'])
-    await expect.poll(() => owner('GET /chat/unread')).toEqual({ count: 0 })
     expect(await page.getByLabel('Sessions').locator('a').count()).toBe(1)
 
     const notices = page.getByRole('log').getByRole('group')
@@ -49,3 +48,32 @@ test.for([
     await expectAccessible(page)
   },
 )
+
+test('an answer in a session that the person wrote in is unread until they open it', async ({
+  hub,
+  page,
+  owner,
+  mind,
+}) => {
+  const source = await owner('POST /sources', { name: 'shop', kind: 'generic', profile: mind.name })
+  await hub.caller(source.secret)(`POST ${source.path}`, { text: 'Refund asked' })
+  await page.getByRole('link', { name: 'shop: Refund asked' }).click()
+  await page.getByText('Answered by deployer').waitFor()
+  await say(page, 'Grant it')
+  await page.getByText('Waiting for deployer').waitFor()
+  await page.getByRole('link', { name: 'Main chat' }).click()
+  await page.getByText('No messages yet').waitFor()
+
+  const { messages } = await mind.call('GET /chat/poll')
+  await mind.call('POST /chat/reply', { content: 'Granted', thread_id: messages[0].thread_id })
+  await page.getByRole('link', { name: 'shop: Refund asked 1 unread' }).click()
+  await expectTranscript(page, ['Grant it', 'Granted'])
+  await expect.poll(() => page.title()).toBe('Synapse')
+  expect(await owner('GET /chat/unread')).toEqual({ count: 0 })
+})
+
+test('a session that does not exist says so', async ({ hub, page, owner }) => {
+  const refusal = await owner('GET /sessions/999').catch(({ message }) => message.toLowerCase())
+  await page.goto(`${hub.origin}/#/sessions/999`)
+  expect(refusal).toContain((await page.getByRole('alert').innerText()).toLowerCase())
+})

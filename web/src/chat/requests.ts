@@ -11,7 +11,9 @@ export function sendMessage({ key, threadId, content, files }: Unsent): Promise<
   if (!files.length) return answer(api.POST('/chat/send', { body, headers }))
 
   const form = new FormData()
-  for (const [name, value] of Object.entries(body)) form.append(name, String(value))
+  form.append('thread_id', String(threadId))
+  // As a plain field, its line breaks would become CRLF.
+  form.append('content', new Blob([content]))
   for (const file of files) form.append('file', file)
   return answer(api.POST('/chat/send', { body, headers, bodySerializer: () => form }))
 }
