@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { Download, FileText } from '@lucide/vue'
-import { computedAsync, useObjectUrl } from '@vueuse/core'
+import { useObjectUrl } from '@vueuse/core'
 import type { Attachment } from '@/api/types'
 import { useAction } from '@/api/useAction'
+import { useResource } from '@/api/useResource'
 import ErrorText from '@/ui/ErrorText.vue'
 import { formatSize } from '@/ui/format'
 import { readFile } from './requests'
@@ -11,7 +12,8 @@ const { file } = defineProps<{ file: Attachment }>()
 
 // Not SVG: opened in a tab of its own, it could run a script on this origin.
 const isPreviewed = /^image\/(png|jpeg|gif|webp|avif)$/.test(file.content_type) && file.size <= 5 * 1024 ** 2
-const preview = useObjectUrl(computedAsync(() => (isPreviewed ? readFile(file) : undefined)))
+const image = useResource(async () => (isPreviewed ? readFile(file) : undefined))
+const preview = useObjectUrl(() => image.data)
 
 const download = useAction(async () => {
   const href = URL.createObjectURL(await readFile(file))

@@ -9,10 +9,9 @@ import ChatThread from './ChatThread.vue'
 const { mainId, minds } = useWorkspace()
 
 const online = computed(() => minds.data?.filter(({ status }) => status === 'online').length)
-const subtitle = computed(() => {
-  const count = minds.data?.length
-  return count ? `${online.value} of ${count} ${count === 1 ? 'mind' : 'minds'} online` : undefined
-})
+const subtitle = computed(() =>
+  online.value ? `${online.value} ${online.value === 1 ? 'mind' : 'minds'} online` : undefined,
+)
 </script>
 
 <template>

@@ -19,6 +19,7 @@ export function sendMessage({ key, threadId, content, files }: Unsent): Promise<
 }
 
 /** A file needs the Bearer header, so no link or image can point at it. */
-export function readFile({ id }: Attachment): Promise<Blob> {
-  return answer(api.GET('/chat/file/{file_id}', { params: { path: { file_id: id } }, parseAs: 'blob' }))
+export async function readFile({ id }: Attachment): Promise<Blob> {
+  const { response } = await api.GET('/chat/file/{file_id}', { params: { path: { file_id: id } }, parseAs: 'stream' })
+  return response.blob()
 }

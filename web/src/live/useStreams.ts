@@ -12,7 +12,7 @@ export interface Stream {
   /** Why it was aborted. */
   reason?: string
   seq: number
-  /** When its last frame came, in milliseconds by the hub's clock. */
+  /** When it ended, or else opened, in milliseconds by the hub's clock. */
   at: number
 }
 
@@ -56,7 +56,7 @@ export function useStreams(feed: Feed, mainId: number): Ref<Stream[]> {
 }
 
 function advance(stream: Stream, frame: StreamFrame): void {
-  stream.at = millis(frame)
+  if (frame.frame_type !== 'chunk') stream.at = millis(frame)
   if (frame.seq !== ++stream.seq) {
     stream.state = 'lost'
   } else if (frame.frame_type === 'chunk') {

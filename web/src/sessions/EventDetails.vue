@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, watch } from 'vue'
 import { answer, api } from '@/api/client'
 import type { HubEvent } from '@/api/types'
 import { useResource } from '@/api/useResource'
@@ -8,7 +8,14 @@ import { formatMoment } from '@/ui/format'
 import LoadState from '@/ui/LoadState.vue'
 
 const { eventId } = defineProps<{ eventId: number }>()
+const emit = defineEmits<{ shown: [] }>()
+
 const event = useResource(() => answer(api.GET('/events/{id}', { params: { path: { id: eventId } } })))
+watch(
+  () => event.data,
+  () => emit('shown'),
+  { flush: 'post' },
+)
 
 const DECIDERS: Record<NonNullable<HubEvent['decided_by']>, string> = {
   rule: 'A routing rule',

@@ -1,17 +1,23 @@
 <script setup lang="ts">
 import { ChevronDown, Zap } from '@lucide/vue'
-import { ref } from 'vue'
+import { ref, useTemplateRef } from 'vue'
 import type { Message } from '@/api/types'
 import ClockTime from '@/ui/ClockTime.vue'
 import EventDetails from './EventDetails.vue'
 
 defineProps<{ message: Message; eventId: number }>()
 const isOpen = ref(false)
+const summary = useTemplateRef('summary')
+
+/** A transcript grows upwards, so opening a notice can push its own top out of view. */
+function keepInView(): void {
+  summary.value?.scrollIntoView({ block: 'nearest' })
+}
 </script>
 
 <template>
   <details class="event-notice" @toggle="isOpen = $event.newState === 'open'">
-    <summary>
+    <summary ref="summary">
       <span class="badge"
         ><Zap :size="12" /> <span class="truncated">{{ message.sender }}</span></span
       >
@@ -20,7 +26,7 @@ const isOpen = ref(false)
       <ClockTime :at="message.created_at" />
       <ChevronDown class="chevron" :size="16" />
     </summary>
-    <EventDetails v-if="isOpen" :event-id />
+    <EventDetails v-if="isOpen" :event-id @shown="keepInView" />
   </details>
 </template>
 
@@ -41,6 +47,7 @@ summary {
   border-radius: calc(var(--radius) - 1px);
   background: var(--panel);
   cursor: pointer;
+  scroll-margin: 0.75rem;
 }
 
 summary::-webkit-details-marker {
