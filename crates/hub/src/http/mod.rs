@@ -14,7 +14,7 @@ pub use respond::Refusal;
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use std::sync::Arc;
-use synapse_core::{Error, Problem};
+use synapse_core::{Error, Limit, Problem};
 use synapse_engine::Hub;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{Content, OpenApi, Ref, ResponseBuilder};
@@ -26,7 +26,7 @@ type Result<T> = std::result::Result<T, Refusal>;
 #[derive(utoipa::OpenApi)]
 #[openapi(
     info(title = "Synapse", description = "A hub between people, LLM agents and outside events."),
-    components(schemas(Problem)),
+    components(schemas(Limit, Problem)),
     security(("bearer" = []))
 )]
 struct Base;
