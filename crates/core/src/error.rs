@@ -24,7 +24,7 @@ macro_rules! codes {
 
         impl Error {
             $(pub fn $constructor(detail: impl Into<String>) -> Self {
-                Self { code: Code::$variant, detail: detail.into(), line: None, retry_after: None, cause: None }
+                Self { code: Code::$variant, detail: detail.into(), line: None, holder: None, retry_after: None, cause: None }
             })+
         }
     };
@@ -34,6 +34,8 @@ codes! {
     BadRequest bad_request 400,
     UnknownTarget unknown_target 400,
     BrokenRule broken_rule 400,
+    TaskIdRequired task_id_required 400,
+    PathIdentityInvalid path_identity_invalid 400,
     Unauthenticated unauthenticated 401,
     Forbidden forbidden 403,
     NotFound not_found 404,
@@ -41,6 +43,8 @@ codes! {
     Conflict conflict 409,
     NameTaken name_taken 409,
     IdempotencyConflict idempotency_conflict 409,
+    LeaseLive lease_live 409,
+    ScopeConflict scope_conflict 409,
     TooLarge too_large 413,
     RangeNotSatisfiable range_not_satisfiable 416,
     TooManyAttempts too_many_attempts 429,
@@ -56,6 +60,8 @@ pub struct Error {
     pub detail: String,
     /// The line of a document that is at fault, from 1.
     pub line: Option<u32>,
+    /// Who holds the claim that stands in the way.
+    pub holder: Option<Box<str>>,
     /// Seconds until it is worth trying again.
     pub retry_after: Option<u32>,
     /// What only the operator may see.
@@ -109,6 +115,7 @@ impl Error {
             code: self.code.as_str().into(),
             detail: self.detail.clone(),
             line: self.line,
+            holder: self.holder.as_deref().map(Into::into),
         }
     }
 }
@@ -124,4 +131,7 @@ pub struct Problem {
     /// For a broken routing document: the line at fault, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
+    /// For a refused task operation: who holds the claim that stands in the way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holder: Option<String>,
 }

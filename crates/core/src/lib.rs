@@ -17,6 +17,7 @@ pub mod stream;
 pub mod target;
 pub mod text;
 mod time;
+pub mod work;
 mod workspace;
 
 pub use error::{Code, Error, Problem, Result};

@@ -22,6 +22,7 @@ pub struct Limits {
     pub unsent_bytes_per_connection: usize,
     pub unsent_bytes: usize,
     pub connections: usize,
+    pub shortest_lease_seconds: f64,
 }
 
 impl Default for Limits {
@@ -41,6 +42,7 @@ impl Default for Limits {
             unsent_bytes_per_connection: 16 * MIB,
             unsent_bytes: 512 * MIB,
             connections: 20_000,
+            shortest_lease_seconds: 30.0,
         }
     }
 }

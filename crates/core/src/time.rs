@@ -1,7 +1,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::fmt;
 use std::ops::{Add, Sub};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
-use std::{borrow::Cow, fmt};
 use utoipa::ToSchema;
 
 /// A moment, to the millisecond. In JSON it is RFC 3339 in UTC.
@@ -63,9 +63,26 @@ impl Serialize for Timestamp {
     }
 }
 
+/// Reads RFC 3339, or the bus's Unix seconds.
 impl<'de> Deserialize<'de> for Timestamp {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let moment: jiff::Timestamp = Cow::<str>::deserialize(deserializer)?.parse().map_err(de::Error::custom)?;
-        Ok(Self(moment.as_millisecond()))
+        #[derive(Deserialize)]
+        #[serde(untagged)]
+        enum Written {
+            Seconds(f64),
+            Text(String),
+        }
+        match Written::deserialize(deserializer)? {
+            Written::Seconds(seconds) => Ok(Self::from_seconds(seconds)),
+            Written::Text(text) => {
+                Ok(Self(text.parse::<jiff::Timestamp>().map_err(de::Error::custom)?.as_millisecond()))
+            }
+        }
     }
+}
+
+/// How long a request with the parameter `wait` may be held.
+pub(crate) fn patience(wait: Option<f64>) -> crate::Result<Duration> {
+    let wait = Duration::try_from_secs_f64(wait.unwrap_or(0.0)).ok().filter(|wait| wait.as_secs_f64() <= 300.0);
+    wait.ok_or_else(|| crate::Error::bad_request("wait must be from 0 to 300 seconds"))
 }

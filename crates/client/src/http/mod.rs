@@ -137,6 +137,7 @@ impl Call for RequestBuilder {
             code: "unknown".into(),
             detail: text::shortened(body.trim(), 300).into(),
             line: None,
+            holder: None,
         })))
     }
 }

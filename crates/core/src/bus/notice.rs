@@ -1,6 +1,8 @@
 //! The frames that the hub makes.
 
+use super::{Board, Denial, InSeconds, ReleaseConfirmation, ReleaseIds, State};
 use crate::chat::Message;
+use crate::work::{Card, Claim, ClaimStatus, HandedOff, Note, ReleaseReceipt, Task};
 use crate::{MessageId, Timestamp, name};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -49,6 +51,84 @@ pub enum Notice {
         /// Newer chats were left out: ask again from the last one.
         truncated: bool,
     },
+    /// The answer to any request that changes a channel, and to a refused one for its history.
+    ChannelResult {
+        channel: String,
+        ok: bool,
+        /// Sorted. Empty after a refusal, or after leaving.
+        members: Vec<String>,
+    },
+    ChannelList {
+        channels: Vec<String>,
+    },
+    ChannelHistory {
+        channel: String,
+        /// `chat` frames, oldest first.
+        messages: Vec<Value>,
+        retention: Retention,
+        truncated: bool,
+    },
+    ClaimGranted(Box<InSeconds<Claim>>),
+    ClaimDenied(Denial),
+    TaskUpdated {
+        task_id: String,
+        owner: String,
+        status: ClaimStatus,
+        data_ref: String,
+        version: i64,
+    },
+    CheckpointSaved {
+        task_id: String,
+        version: i64,
+    },
+    CheckpointDenied(Denial),
+    HandoffGranted(Box<InSeconds<HandedOff>>),
+    HandoffDenied(Denial),
+    ReleaseGranted {
+        task_id: String,
+        owner: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        receipt: Option<Box<ReleaseReceipt>>,
+        /// In place of a receipt: who freed it, because its holder had been offline for an hour.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        released_by: Option<String>,
+        #[serde(flatten)]
+        release: ReleaseIds,
+    },
+    ReleaseDenied(Denial),
+    WaitGranted {
+        task_id: String,
+        holder: String,
+    },
+    WaitDenied(Denial),
+    StateSnapshot {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        request_id: Option<Value>,
+        /// Absent in the answer to a question about a release.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        snapshot: Option<State>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        release_confirmation: Option<Box<ReleaseConfirmation>>,
+    },
+    LedgerTaskPosted {
+        task: Box<InSeconds<Task>>,
+    },
+    LedgerTaskUpdated {
+        task: Box<InSeconds<Task>>,
+    },
+    LedgerProgressPosted {
+        note: InSeconds<Note>,
+    },
+    BoardSnapshot {
+        board: Board,
+    },
+    CapabilityAdvertised {
+        agent: String,
+        card: Box<InSeconds<Card>>,
+    },
+    ManifestSnapshot {
+        manifest: Vec<InSeconds<Card>>,
+    },
     /// For a watcher: a message is new, or has changed.
     MessageUpdate {
         message: Box<Message>,
@@ -94,6 +174,16 @@ pub struct Fault {
     pub client_msg_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub channel: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release_operation_id: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Retention {
+    /// The most that one request returns. The channel itself keeps all its messages.
+    pub max_messages: usize,
 }
 
 /// Says that a chat is on disk, and who got it.

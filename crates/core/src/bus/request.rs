@@ -1,5 +1,7 @@
 //! What a client sends, other than chats.
 
+use super::ReleaseQuestion;
+use crate::work::*;
 use crate::{Error, Result, name};
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +65,87 @@ pub enum Request {
         #[serde(default)]
         since: u64,
     },
+    ChannelCreate {
+        channel: String,
+        label: Option<String>,
+    },
+    ChannelInvite {
+        channel: String,
+        invitee: String,
+    },
+    ChannelJoin {
+        channel: String,
+    },
+    ChannelLeave {
+        channel: String,
+    },
+    ChannelListRequest,
+    ChannelHistoryRequest {
+        channel: String,
+        limit: Option<usize>,
+    },
+    Claim(OnTask<ClaimRequest>),
+    TaskUpdate(OnTask<ClaimUpdate>),
+    Checkpoint(OnTask<Checkpoint>),
+    Handoff(OnTask<Handoff>),
+    Release(OnTask<Release>),
+    WaitRequest {
+        #[serde(default)]
+        task_id: String,
+    },
+    StateRequest {
+        request_id: Option<serde_json::Value>,
+        release_confirmation: Option<ReleaseQuestion>,
+    },
+    LedgerTask(OnTask<Declaration>),
+    LedgerTaskUpdate(OnTask<Amendment>),
+    LedgerProgress {
+        #[serde(default)]
+        task_id: String,
+        kind: Option<NoteKind>,
+        /// The note's text.
+        #[serde(default)]
+        payload: String,
+        idem_key: Option<String>,
+    },
+    BoardRequest,
+    Advertise(Advert),
+    ManifestRequest,
     #[serde(other)]
     Unknown,
+}
+
+/// A request about one task.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct OnTask<T> {
+    #[serde(default)]
+    pub task_id: String,
+    #[serde(flatten)]
+    pub request: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub idem_key: Option<String>,
+}
+
+impl<T> OnTask<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> OnTask<U> {
+        OnTask { task_id: self.task_id, request: change(self.request), idem_key: self.idem_key }
+    }
+}
+
+/// Whether this is a verb of `synapse-channel` that this hub does not have.
+pub fn is_left_out(verb: &str) -> bool {
+    const FAMILIES: [&str; 5] = ["delivery_", "attachment_", "identity_", "multihub_", "resource"];
+    const VERBS: [&str; 10] = [
+        "offer_resource",
+        "finding",
+        "recall_log",
+        "native_message_record",
+        "guard_denial",
+        "entitlement_advert",
+        "spend_request",
+        "operator_relay_request",
+        "federation_offer_request",
+        "dead_letter_forwarding",
+    ];
+    VERBS.contains(&verb) || FAMILIES.iter().any(|family| verb.starts_with(family))
 }

@@ -6,8 +6,6 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use std::{borrow::Cow, ops::Not, time::Duration};
 use utoipa::{IntoParams, ToSchema};
 
-const LONGEST_WAIT: Duration = Duration::from_secs(300);
-
 keywords! {
     AckMode {
         /// A poll marks what it returns as handed over.
@@ -35,8 +33,7 @@ pub struct PollQuery {
 
 impl PollQuery {
     pub fn patience(&self) -> Result<Duration> {
-        let wait = Duration::try_from_secs_f64(self.wait.unwrap_or(0.0)).ok().filter(|wait| *wait <= LONGEST_WAIT);
-        wait.ok_or_else(|| Error::bad_request("wait must be from 0 to 300 seconds"))
+        crate::time::patience(self.wait)
     }
 }
 

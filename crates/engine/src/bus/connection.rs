@@ -98,9 +98,7 @@ impl Connection {
                 self.answer(move |db| queries::history(db, &space, &seat, &wanted)).await
             }
             Request::ResumeRequest { since } => self.answer(move |db| queries::resume(db, &space, &seat, since)).await,
-            Request::Unknown => {
-                Err(Error::bad_request(format!("this hub has no verb {:?}", text::shortened(verb, 64))))
-            }
+            _ => Err(Error::bad_request(format!("this hub has no verb {:?}", text::shortened(verb, 64)))),
         }
     }
 
