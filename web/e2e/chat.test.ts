@@ -74,9 +74,10 @@ test('across a crash of the hub, nothing is lost or doubled', async ({ hub, page
   expect(await page.getByRole('textbox').inputValue()).toBe('a draft')
 })
 
-test('scrolling up loads older messages, and keeps the place', async ({ page, mind }) => {
+test('scrolling up loads older messages, and keeps the place', async ({ page, owner, mind }) => {
   const texts = Array.from({ length: 70 }, (_, index) => `step ${index}`)
   for (const content of texts) await mind.call('POST /chat/reply', { content })
+  await owner('POST /chat/read')
   await page.reload()
   await expectTranscript(page, texts.slice(20))
 
