@@ -99,6 +99,11 @@ impl Error {
         Self::too_large(format!("{what} is over the limit of {limit} (the hub's setting limits.{setting})"))
     }
 
+    /// The same whether or not the channel exists.
+    pub fn not_in_channel(name: &str) -> Self {
+        Self::not_found(format!("you are in no channel named {name:?}"))
+    }
+
     /// Words a "not found" anew, so that it does not give away what else was looked up.
     pub fn or_missing(self, missing: impl FnOnce() -> Self) -> Self {
         if self.code == Code::NotFound { missing() } else { self }

@@ -53,6 +53,14 @@ impl Paging {
         self.limit.unwrap_or(Limit::USUAL).0 + 1
     }
 
+    /// This page of a whole list.
+    pub fn take<T>(self, mut list: impl Iterator<Item = crate::Result<T>>) -> crate::Result<(Vec<T>, Page)> {
+        list.by_ref().take(self.skip()).try_for_each(|skipped| skipped.map(drop))?;
+        let mut items = list.take(self.fetch()).collect::<crate::Result<Vec<T>>>()?;
+        let page = self.cut(&mut items);
+        Ok((items, page))
+    }
+
     /// Cuts what [`Self::fetch`] found down to the page.
     pub fn cut<T>(self, items: &mut Vec<T>) -> Page {
         let has_more = items.len() >= self.fetch();

@@ -1,27 +1,15 @@
 use crate::accounts::{Guard, Signer};
 use crate::bus::Budget;
 use crate::space::Space;
-use crate::{secret, upkeep};
+use crate::{Config, secret, upkeep};
 use foldhash::HashMap;
-use object_store::{ObjectStore, local::LocalFileSystem};
+use object_store::ObjectStore;
 use parking_lot::RwLock;
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 use synapse_core::{Limits, Result, Timestamp, Workspace, WorkspaceId};
 use synapse_store::workspaces::{self, Identity};
 use synapse_store::{Access, Store, bus::names};
 use tokio_util::sync::CancellationToken;
-
-/// The operator's settings that the engine acts on. Not `Debug`: it holds secrets.
-#[derive(Clone, Default)]
-pub struct Config {
-    pub data: PathBuf,
-    pub database_url: Option<String>,
-    /// By default, `files` in the data folder.
-    pub files: Option<PathBuf>,
-    pub setup_code: Option<String>,
-    pub open_registration: bool,
-    pub limits: Limits,
-}
 
 /// What all workspaces share.
 pub(crate) struct Services {
@@ -45,11 +33,8 @@ pub struct Hub {
 impl Hub {
     /// Opens the data, upgrading it if need be, and starts the background work.
     pub async fn open(config: Config) -> anyhow::Result<Arc<Self>> {
-        let Config { data, database_url, files, setup_code, open_registration, limits } = config;
-        let files = files.unwrap_or_else(|| data.join("files"));
-        let store = tokio::task::spawn_blocking(move || Store::open(&data, database_url.as_deref(), Access::Serve));
-        let store = store.await??;
-        tokio::fs::create_dir_all(&files).await?;
+        let (store, objects) = config.open_storage(Access::Serve).await?;
+        let Config { setup_code, open_registration, limits, .. } = config;
         let proposed = Identity { hub_id: format!("syn-{:08x}", rand::random::<u32>()), signing_key: secret::random() };
         let identity = store.write_hub(move |db, now| {
             names::all_leave(db, now)?;
@@ -58,7 +43,7 @@ impl Hub {
         let Identity { hub_id, signing_key } = identity.await?;
         let services = Services {
             store,
-            objects: Arc::new(LocalFileSystem::new_with_prefix(files)?.with_fsync(true)),
+            objects,
             hub_id,
             signer: Signer::new(&signing_key)?,
             guard: Guard::default(),

@@ -4,18 +4,22 @@
 //! only some may call is on [`AsPerson`], [`AsOwner`] or [`AsMind`], so a handler's signature says who may.
 
 mod accounts;
+mod admin;
 pub mod bus;
 mod caller;
 mod chat;
+mod config;
 mod hub;
 mod reactions;
 mod secret;
 mod space;
 mod streams;
 mod upkeep;
+mod work;
 
-pub use accounts::reset_password;
+pub use admin::{Admin, Findings};
 pub use caller::{AsMind, AsOwner, AsPerson, Caller};
 pub use chat::{Download, Submission, Upload};
-pub use hub::{Config, Hub};
+pub use config::Config;
+pub use hub::Hub;
 pub use reactions::Webhook;

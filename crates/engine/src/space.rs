@@ -7,6 +7,7 @@ use std::{ops::Deref, sync::Arc};
 use synapse_core::bus::Close;
 use synapse_core::{Result, Workspace, WorkspaceId};
 use synapse_store::Tx;
+use tokio::sync::Notify;
 
 /// One workspace at run time. All of it can be rebuilt from the database.
 pub(crate) struct Space {
@@ -14,6 +15,8 @@ pub(crate) struct Space {
     pub room: Room,
     pub bells: Bells,
     pub dispatchers: Dispatchers,
+    /// Wakes those who follow the log of tasks and claims.
+    pub log_changed: Notify,
     services: Arc<Services>,
     workspace: RwLock<Arc<Workspace>>,
 }
@@ -25,6 +28,7 @@ impl Space {
             room: Room::default(),
             bells: Bells::default(),
             dispatchers: Dispatchers::default(),
+            log_changed: Notify::new(),
             services,
             workspace: RwLock::new(workspace),
         }
@@ -51,13 +55,19 @@ impl Space {
             *current = workspace.clone();
         }
         self.room.close_where(|seat| seat.check(&workspace).err());
-        self.bells.ring_all();
+        self.wake_all();
         self.dispatchers.follow(self, &workspace);
     }
 
     pub fn shut_down(&self) {
         self.room.close_where(|_| Some(Close::SHUTTING_DOWN));
+        self.wake_all();
+    }
+
+    /// Makes every waiting request look again.
+    fn wake_all(&self) {
         self.bells.ring_all();
+        self.log_changed.notify_waiters();
     }
 }
 

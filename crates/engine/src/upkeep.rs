@@ -1,9 +1,9 @@
 //! What the hub does by the clock. A chore that fails is logged, and comes round again.
 
-use crate::{Hub, chat};
+use crate::{Hub, chat, work};
 use std::{sync::Arc, time::Duration};
 use synapse_core::{Result, Timestamp};
-use synapse_store::{accounts::members, retries};
+use synapse_store::{accounts::members, bus::receipts, retries, work::cards};
 use tokio::time::{self, Instant, MissedTickBehavior};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -13,11 +13,13 @@ pub(crate) fn start(hub: &Arc<Hub>) {
     every(SECOND, "reloading workspaces", hub, |hub| async move { hub.refresh().await });
     every(SECOND, "indexing for search", hub, |hub| async move { hub.services.store.search(|_, _| Ok(())).await });
     every(SECOND, "removing files", hub, |hub| async move { chat::remove_loose_objects(&hub.services).await });
+    every(SECOND, "ending leases", hub, |hub| async move { work::end_expired_leases(&hub).await });
     every(MINUTE, "tidying", hub, |hub| async move {
         hub.services.guard.forget_old_attempts();
         hub.spaces().iter().for_each(|space| space.room.forget_old_takeovers());
         save_last_seen(&hub, Timestamp::now() - 2 * MINUTE).await?;
-        hub.services.store.write_hub(retries::forget_old).await
+        let forget = [retries::forget_old, receipts::forget_old_dead_letters, cards::forget_old];
+        hub.services.store.write_hub(move |db, now| forget.iter().try_for_each(|forget| forget(db, now))).await
     });
 }
 

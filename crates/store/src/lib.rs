@@ -4,6 +4,7 @@
 //! a [`Tx`]. [`Store`] runs them off the async threads.
 
 pub mod accounts;
+pub mod audit;
 pub mod bus;
 pub mod chat;
 mod db;
@@ -15,6 +16,7 @@ pub mod search;
 mod store;
 mod tallies;
 mod tx;
+pub mod work;
 pub mod workspaces;
 mod writer;
 

@@ -180,6 +180,21 @@ pub struct Fault {
     pub release_operation_id: Option<String>,
 }
 
+impl Fault {
+    /// As much as can be told of a request that was refused before it was understood.
+    pub fn about(frame: &str) -> Self {
+        let request: Value = serde_json::from_str(frame).unwrap_or_default();
+        let text = |field: &str| request[field].as_str().map(Into::into);
+        Self {
+            client_msg_id: text("client_msg_id"),
+            channel: text("channel"),
+            task_id: text("task_id"),
+            release_operation_id: text("idem_key").filter(|_| request["type"] == "release"),
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Retention {
     /// The most that one request returns. The channel itself keeps all its messages.

@@ -140,11 +140,19 @@ impl Allowance {
         Self { bytes, is_spent: false }
     }
 
-    /// Whether `item` still fits. If not, nothing more will.
-    pub fn admits(&mut self, item: &impl Serialize) -> bool {
-        let rest = self.bytes.checked_sub(json::write(item).len() + 1).filter(|_| !self.is_spent);
-        (self.bytes, self.is_spent) = (rest.unwrap_or(0), rest.is_none());
-        !self.is_spent
+    /// As many of `items` as still fit. Once one does not, nothing more will.
+    pub fn take<T: Serialize>(&mut self, items: impl Iterator<Item = crate::Result<T>>) -> crate::Result<Vec<T>> {
+        let mut taken = Vec::new();
+        for item in items {
+            let item = item?;
+            let rest = self.bytes.checked_sub(json::write(&item).len() + 1).filter(|_| !self.is_spent);
+            (self.bytes, self.is_spent) = (rest.unwrap_or(0), rest.is_none());
+            if self.is_spent {
+                break;
+            }
+            taken.push(item);
+        }
+        Ok(taken)
     }
 }
 

@@ -53,6 +53,11 @@ impl Change {
         }
     }
 
+    /// Whether the whole bus hears of it.
+    pub fn is_announced(&self) -> bool {
+        !matches!(self, Self::Checkpointed(_) | Self::Expired(_))
+    }
+
     pub fn task_id(&self) -> &str {
         match self.effect() {
             Effect::Hold(claim) | Effect::Lapse(claim) => &claim.task_id,

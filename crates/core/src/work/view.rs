@@ -1,6 +1,6 @@
 //! The bodies of the Tasks API.
 
-use super::{Claim, Declaration, Note, ReleaseReceipt, Task, TaskStatus};
+use super::{Change, Claim, Declaration, HandedOff, Note, ReleaseReceipt, Task, TaskStatus};
 use crate::{Limit, Page, Paging};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -13,6 +13,12 @@ pub struct Keyed<T> {
     /// A repeat with this key changes nothing, and gets the first answer. Keys last 24 h.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub idem_key: Option<String>,
+}
+
+impl<T> Keyed<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Keyed<U> {
+        Keyed { request: change(self.request), idem_key: self.idem_key }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
@@ -83,4 +89,34 @@ pub struct Released {
     pub task_id: String,
     pub owner: String,
     pub receipt: ReleaseReceipt,
+}
+
+/// The answer to an operation: what it led to.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Answer {
+    Claim(Claim),
+    HandedOff(HandedOff),
+    Released(Released),
+    Task(Task),
+    Note(Note),
+}
+
+impl From<Change> for Answer {
+    fn from(change: Change) -> Self {
+        use Change::*;
+        match change {
+            Claimed(claim) | ClaimUpdated(claim) | Checkpointed(claim) | Expired(claim) | Abandoned(claim) => {
+                Self::Claim(claim)
+            }
+            HandedOff(handed) => Self::HandedOff(handed),
+            Released(receipt) => Self::Released(self::Released {
+                task_id: receipt.task_id.clone(),
+                owner: receipt.owner.clone(),
+                receipt,
+            }),
+            TaskDeclared(task) | TaskUpdated(task) => Self::Task(task),
+            Noted(note) => Self::Note(note),
+        }
+    }
 }

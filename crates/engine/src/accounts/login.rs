@@ -1,13 +1,12 @@
 //! Passwords: logging in, changing one, and resetting one.
 
 use super::Guard;
-use crate::{AsPerson, Config, Hub, secret};
+use crate::{Admin, AsPerson, Hub, secret};
 use anyhow::Context;
 use std::net::IpAddr;
 use synapse_core::accounts::{Login, LoginToken, PasswordChange, check_new_password, normal_email};
 use synapse_core::{Error, Result};
 use synapse_store::accounts::members;
-use synapse_store::{Access, Store};
 
 impl Hub {
     pub async fn login(&self, login: Login, host: IpAddr) -> Result<LoginToken> {
@@ -40,18 +39,19 @@ impl AsPerson {
     }
 }
 
-/// Gives an account a new, random password, and returns it. A hub that is running notices within a second.
-pub async fn reset_password(config: Config, email: &str) -> anyhow::Result<String> {
-    let open = move || Store::open(&config.data, config.database_url.as_deref(), Access::Administer);
-    let (store, wanted) = (tokio::task::spawn_blocking(open).await??, normal_email(email)?);
-    let account = store.read(move |db| members::with_email(db, &wanted)).await?;
-    let (workspace, person) = account.with_context(|| format!("no account has the email address {email}"))?;
-    let password = secret::random();
-    let hash = Guard::default().hash(&password).await?;
-    let reset = store.write(workspace, move |tx| {
-        members::replace_secret(tx, person, &hash, None)?;
-        tx.renew_workspace()
-    });
-    reset.await?;
-    Ok(password)
+impl Admin {
+    /// Gives an account a new, random password, and returns it. A hub that is running notices within a second.
+    pub async fn reset_password(&self, email: &str) -> anyhow::Result<String> {
+        let wanted = normal_email(email)?;
+        let account = self.store.read(move |db| members::with_email(db, &wanted)).await?;
+        let (workspace, person) = account.with_context(|| format!("no account has the email address {email}"))?;
+        let password = secret::random();
+        let hash = Guard::default().hash(&password).await?;
+        let reset = self.store.write(workspace, move |tx| {
+            members::replace_secret(tx, person, &hash, None)?;
+            tx.renew_workspace()
+        });
+        reset.await?;
+        Ok(password)
+    }
 }

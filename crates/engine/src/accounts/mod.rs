@@ -10,7 +10,6 @@ mod settings;
 
 pub(crate) use credentials::{Holder, Signer};
 pub(crate) use guard::Guard;
-pub use login::reset_password;
 
 use synapse_core::{Error, Result, Workspace, name};
 

@@ -1,17 +1,21 @@
-//! The bus: names, presence, live chat and mailboxes.
+//! The bus: names, presence, live chat, mailboxes, channels, and the verbs for shared work.
 //!
 //! A door feeds a socket's frames to its [`Connection`], and writes out what appears in its [`Outbox`].
 
+mod channels;
 mod chat;
 mod connection;
 mod frames;
 mod greeting;
 mod join;
 mod outbox;
+mod pipeline;
 mod queries;
 mod receipts;
 mod room;
 mod seat;
+mod verbs;
+mod work;
 
 pub(crate) use chat::{BusChat, address_of};
 pub use connection::Connection;

@@ -180,6 +180,11 @@ impl Room {
         self.seats.read().people.iter().filter(|seat| seat.watches).cloned().collect()
     }
 
+    pub fn tell_everyone(&self, frame: impl Fn() -> Bytes) {
+        let mut written = None;
+        self.seats.read().all().for_each(|seat| seat.outbox.push(written.get_or_insert_with(&frame).clone()));
+    }
+
     pub fn tell_watchers(&self, hub_id: &str, notice: impl Fn() -> Notice) {
         let mut frame = None;
         for watcher in self.watchers() {

@@ -4,7 +4,7 @@ use crate::chat::Party;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use synapse_core::bus::{Close, Fault, Notice};
-use synapse_core::{Error, Workspace};
+use synapse_core::{Code, Error, Workspace};
 
 /// One connection, as the others see it.
 pub(crate) struct Seat {
@@ -45,6 +45,14 @@ impl Seat {
 
     pub fn tell(&self, notice: &Notice, sentence: &str) {
         self.outbox.push(Frames::notice(notice, &self.name, sentence, &self.hub_id));
+    }
+
+    /// Sends the request's own kind of refusal, if it has one and a rule refused it, and otherwise an `error`.
+    pub fn deny(&self, error: &Error, denial: Option<Notice>, about: Fault) {
+        match denial.filter(|_| error.cause.is_none() && error.code != Code::IdempotencyConflict) {
+            Some(denial) => self.tell(&denial, &error.detail),
+            None => self.refuse(error, about),
+        }
     }
 
     /// Sends an `error`. `about` has the fields that tell which request it answers.

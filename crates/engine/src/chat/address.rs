@@ -27,7 +27,7 @@ impl Address {
     pub fn resolve(&self, db: &Db, workspace: &Workspace, sender: &Party) -> Result<(Route, Option<Entry>)> {
         let quoted = self.reply_to_id.map(|id| sender.message(db, workspace, id)).transpose()?;
         if let Some(channel) = &self.channel {
-            return Err(Error::not_found(format!("you are in no channel named {channel:?}")));
+            return Ok((route_in(db, workspace, &sender.channel(db, workspace, channel)?, sender)?, quoted));
         }
         let target = self.target.as_deref().filter(|target| !target.trim().is_empty());
         let followed = quoted.as_ref().filter(|_| target.is_none());

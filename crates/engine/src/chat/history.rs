@@ -66,13 +66,6 @@ impl<'a> View<'a> {
             None => has_labels,
         })
     }
-
-    /// The first `count` entries of the walk, after `skip` of them.
-    fn take(&self, span: Span, skip: usize, count: usize) -> Result<Vec<Entry>> {
-        let mut walk = self.walk(span);
-        walk.by_ref().take(skip).try_for_each(|entry| entry.map(drop))?;
-        walk.take(count).collect()
-    }
 }
 
 impl Caller {
@@ -109,12 +102,7 @@ impl Caller {
         let (mut entries, page) = match centre {
             Some(centre) if query.id.is_some() => (vec![centre], Page { count: 1, ..Page::default() }),
             Some(centre) => around(&view, span, centre)?,
-            None => {
-                let paging = query.paging();
-                let mut entries = view.take(span, paging.skip(), paging.fetch())?;
-                let page = paging.cut(&mut entries);
-                (entries, page)
-            }
+            None => query.paging().take(view.walk(span))?,
         };
         entries.sort_by_key(|entry| entry.message.id);
         Ok(History { messages: present(db, &view.reader, entries)?, page })
@@ -137,7 +125,7 @@ fn around(view: &View, span: Span, centre: Entry) -> Result<(Vec<Entry>, Page)> 
     let earlier = Span { before: span.before.min(id), newest_first: true, ..span };
     let later = Span { after: span.after.max(id), newest_first: false, ..span };
     for side in [earlier, later] {
-        let found = view.take(side, 0, AROUND + 1)?;
+        let found = view.walk(side).take(AROUND + 1).collect::<Result<Vec<_>>>()?;
         has_more |= found.len() > AROUND;
         entries.extend(found.into_iter().take(AROUND));
     }

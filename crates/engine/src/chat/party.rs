@@ -4,8 +4,9 @@ use std::sync::Arc;
 use synapse_core::accounts::Actor;
 use synapse_core::chat::{Entry, Message, Reader, Thread, ThreadKind};
 use synapse_core::{Error, MessageId, Result, ThreadId, Workspace};
+use synapse_store::Db;
+use synapse_store::bus::{channels, names};
 use synapse_store::chat::{messages, threads};
-use synapse_store::{Db, bus::names};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Party {
@@ -42,6 +43,12 @@ impl Party {
             Some(entry) if may_read(db, &self.reader(db, workspace)?, &entry)? => Ok(entry),
             _ => Err(Error::not_found(format!("there is no message {id} that you may read"))),
         }
+    }
+
+    pub fn channel(&self, db: &Db, workspace: &Workspace, name: &str) -> Result<Thread> {
+        let missing = || Error::not_in_channel(name);
+        let channel = channels::find(db, workspace.id, name)?.ok_or_else(missing)?;
+        self.thread(db, workspace, channel.thread).map_err(|error| error.or_missing(missing))
     }
 
     pub fn thread(&self, db: &Db, workspace: &Workspace, id: ThreadId) -> Result<Thread> {

@@ -26,6 +26,8 @@ pub(crate) struct Relay {
     pub id: String,
     /// The fields that the hub decides, as a JSON object. Every frame gets them.
     pub stamp: String,
+    thread: ThreadId,
+    sender: String,
     readers: Mutex<Readers>,
 }
 
@@ -88,7 +90,15 @@ impl Relay {
         let readers = Mutex::new(Readers { addressed, watching, next_seq: 0 });
         match space.room.relays.0.lock().entry(id.into()) {
             Entry::Occupied(_) => Err(StreamError::AlreadyOpen),
-            Entry::Vacant(place) => Ok(place.insert(Arc::new(Self { id: id.into(), stamp, readers })).clone()),
+            Entry::Vacant(place) => Ok(place
+                .insert(Arc::new(Self {
+                    id: id.into(),
+                    stamp,
+                    thread: route.thread,
+                    sender: sender.name().into(),
+                    readers,
+                }))
+                .clone()),
         }
     }
 
@@ -133,6 +143,19 @@ impl Relay {
 }
 
 impl Relays {
+    /// Someone has left a channel. Their streams in it end, and the others' end for them.
+    pub fn leave(&self, thread: ThreadId, name: &str) {
+        for relay in self.0.lock().values().filter(|relay| relay.thread == thread) {
+            if relay.sender == name {
+                relay.end(FrameType::Abort, "the producer left the channel");
+            }
+            let readers = &mut *relay.readers.lock();
+            for seat in readers.addressed.extract_if(.., |seat| seat.party.name() == name) {
+                seat.outbox.push(relay.frame(FrameType::Abort, readers.next_seq, "you left the channel"));
+            }
+        }
+    }
+
     /// Frees the id.
     pub(super) fn close(&self, relay: &Relay) {
         self.0.lock().remove(&relay.id);

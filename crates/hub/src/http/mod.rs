@@ -7,6 +7,7 @@ mod files;
 mod meta;
 mod reactions;
 mod respond;
+mod tasks;
 mod web;
 
 pub use respond::Refusal;
@@ -32,7 +33,8 @@ type Result<T> = std::result::Result<T, Refusal>;
 struct Base;
 
 fn routes() -> Routes {
-    let subjects = [accounts::routes(), chat::routes(), files::routes(), reactions::routes(), meta::routes()];
+    let subjects =
+        [accounts::routes(), chat::routes(), files::routes(), tasks::routes(), reactions::routes(), meta::routes()];
     subjects.into_iter().fold(Routes::with_openapi(<Base as utoipa::OpenApi>::openapi()), Routes::merge)
 }
 

@@ -1,3 +1,4 @@
+pub mod channels;
 pub mod mail;
 pub mod names;
 pub mod receipts;

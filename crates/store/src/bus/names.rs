@@ -1,5 +1,6 @@
 //! The names that have been on the bus, their leases, and the addresses that are known.
 
+use crate::work::{cards, waits};
 use crate::{Db, Tx};
 use synapse_core::target::{self, Matcher};
 use synapse_core::{Result, Timestamp, WorkspaceId};
@@ -52,11 +53,23 @@ pub fn arrive(tx: &Tx, name: &str, addresses: &[String], lease_hash: Option<&str
     )
 }
 
+/// Also ends what lasts as long as the connection: its waits and its card.
 pub fn leave(tx: &Tx, name: &str) -> Result<()> {
+    waits::end_for_waiter(tx, name)?;
+    cards::end_with(tx, name)?;
     tx.run("UPDATE bus_names SET left_at = ?3 WHERE workspace_id = ?1 AND name = ?2", &[&tx.id(), &name, &tx.now])
 }
 
 /// At start-up: whoever was connected when the hub stopped has been away since `now`.
 pub fn all_leave(db: &Db, now: Timestamp) -> Result<()> {
+    db.run("DELETE FROM claim_waits", &[])?;
+    db.run("DELETE FROM cards WHERE connection IS NOT NULL", &[])?;
     db.run("UPDATE bus_names SET left_at = ?1 WHERE left_at IS NULL", &[&now])
+}
+
+/// When the name or a sidecar of it was last on the bus; `now` if one still is.
+pub fn last_seen(db: &Db, workspace: WorkspaceId, name: &str, now: Timestamp) -> Result<Option<Timestamp>> {
+    let sql = "SELECT MAX(COALESCE(left_at, ?3)) FROM bus_names
+               WHERE workspace_id = ?1 AND name IN (?2, ?2 || '-rx', ?2 || '-pane-rx')";
+    db.one(sql, &[&workspace, &name, &now])
 }

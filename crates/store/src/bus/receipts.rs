@@ -2,7 +2,12 @@
 
 use crate::db::{FromRow, Row};
 use crate::{Db, Tx};
-use synapse_core::{MessageId, Result, WorkspaceId};
+use std::time::Duration;
+use synapse_core::bus::DeadLetter;
+use synapse_core::{MessageId, Result, Timestamp, WorkspaceId};
+
+const DEAD_LETTERS_SHOWN: usize = 200;
+const DEAD_LETTERS_LAST: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// A second receipt that has fallen due.
 #[derive(Clone, Debug)]
@@ -69,4 +74,24 @@ pub fn add_dead_letter(tx: &Tx, target: &str, sender: &str) -> Result<()> {
 pub fn clear_dead_letters(tx: &Tx, addresses: &[String]) -> Result<()> {
     let sql = "DELETE FROM dead_letters WHERE workspace_id = ?1 AND target = ?2";
     addresses.iter().try_for_each(|address| tx.run(sql, &[&tx.id(), address]))
+}
+
+/// The most recent first.
+pub fn dead_letters(db: &Db, workspace: WorkspaceId, now: Timestamp) -> Result<Vec<DeadLetter>> {
+    let sql = "SELECT target, count, last_at, last_sender FROM dead_letters WHERE workspace_id = ?1 AND last_at > ?2
+               ORDER BY last_at DESC LIMIT ?3";
+    let rows: Vec<(_, _, Timestamp, _)> =
+        db.all(sql, &[&workspace, &(now - DEAD_LETTERS_LAST), &DEAD_LETTERS_SHOWN])?;
+    let letters = rows.into_iter().map(|(target, count, at, last_sender)| DeadLetter {
+        target,
+        count,
+        last_ts: at.seconds(),
+        last_sender,
+    });
+    Ok(letters.collect())
+}
+
+/// The mail itself stays.
+pub fn forget_old_dead_letters(db: &Db, now: Timestamp) -> Result<()> {
+    db.run("DELETE FROM dead_letters WHERE last_at <= ?1", &[&(now - DEAD_LETTERS_LAST)])
 }

@@ -56,3 +56,8 @@ pub fn objects_to_remove(db: &Db, now: Timestamp) -> Result<Vec<String>> {
 pub fn forget_object(db: &Db, object_key: &str) -> Result<()> {
     db.run("DELETE FROM loose_objects WHERE object_key = ?1", &[&object_key])
 }
+
+/// Every file, with its object's key.
+pub fn all(db: &Db) -> Result<Vec<(File, String)>> {
+    db.all("SELECT id, name, content_type, size, object_key FROM files ORDER BY id", &[])
+}

@@ -72,3 +72,7 @@ pub fn add_member(tx: &Tx, thread: ThreadId, name: &str) -> Result<()> {
         &[&thread, &name],
     )
 }
+
+pub fn remove_member(tx: &Tx, thread: ThreadId, name: &str) -> Result<()> {
+    tx.run("DELETE FROM thread_members WHERE thread_id = ?1 AND name = ?2", &[&thread, &name])
+}

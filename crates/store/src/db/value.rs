@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use synapse_core::accounts::MemberKind;
 use synapse_core::chat::{Audience, DeliveryState, Progress, Role, ThreadKind};
 use synapse_core::reaction::{DecidedBy, Document, EventStatus, SourceKind};
+use synapse_core::work::TaskStatus;
 use synapse_core::{EventId, FileId, MemberId, MessageId, SourceId, ThreadId, Timestamp, TokenId, WorkspaceId};
 use synapse_core::{json, text};
 
@@ -63,6 +64,12 @@ impl Bind for [MessageId] {
     }
 }
 
+impl Bind for [i64] {
+    fn param(&self) -> Param<'_> {
+        Param::Ints(self.into())
+    }
+}
+
 macro_rules! stored_as {
     ($variant:ident: $($type:ty),+; |$value:ident| $write:expr; $(|$cell:ident| $read:expr;)?) => {
         stored_as!(@write $variant: $($type),+; |$value| $write);
@@ -102,7 +109,8 @@ stored_as! {
 stored_as! { Text: str; |words| text::without_nul(words); }
 stored_as! { Text: String; |words| text::without_nul(words); |words| Some(words.into()); }
 stored_as! {
-    Text: MemberKind, Role, Audience, ThreadKind, Progress, DeliveryState, SourceKind, Document, EventStatus, DecidedBy;
+    Text: MemberKind, Role, Audience, ThreadKind, Progress, DeliveryState, SourceKind, Document, EventStatus, DecidedBy,
+        TaskStatus;
     |keyword| keyword.as_str().into();
     |word| Self::from_word(word);
 }

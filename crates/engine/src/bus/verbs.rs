@@ -1,0 +1,115 @@
+//! What each request other than a chat does.
+
+use super::channels::{self, Step};
+use super::pipeline::Pipeline;
+use super::{Seat, queries, work};
+use crate::chat::{acknowledge_mail, acknowledge_seen};
+use crate::space::Space;
+use crate::work::{board, confirm_release, manifest, state};
+use std::sync::Arc;
+use synapse_core::bus::{self, Fault, Notice, OnTask, Request};
+use synapse_core::work::{NewNote, Operation};
+use synapse_core::{Code, Error, Result, json, text};
+use synapse_store::Tx;
+use synapse_store::chat::messages;
+
+pub(super) async fn act(line: &Pipeline, verb: &str, frame: &str) -> Result<()> {
+    let perform = async |request| work::perform(line, request, frame).await;
+    match json::object(frame)? {
+        Request::Heartbeat => {
+            line.seat.party.actor.member().into_iter().for_each(|member| line.space.bells.of(member.id).note_seen());
+            Ok(())
+        }
+        Request::Ack { seq, .. } => {
+            line.change(
+                0,
+                move |tx, space, seat| ack(tx, space, seat, seq),
+                |seat, error| seat.refuse(&error, Fault::default()),
+            )
+            .await
+        }
+
+        Request::WhoRequest => line.answer(|db, space, _| queries::who(db, space)).await,
+        Request::HistoryRequest { limit, history_target, history_client_msg_id } => {
+            let wanted = queries::Wanted { limit, target: history_target, client_msg_id: history_client_msg_id };
+            line.answer(move |db, space, seat| queries::history(db, space, seat, &wanted)).await
+        }
+        Request::ResumeRequest { since } => {
+            line.answer(move |db, space, seat| queries::resume(db, space, seat, since)).await
+        }
+
+        Request::ChannelCreate { channel, label } => {
+            change_channel(line, channel, Step::Create { label: label.unwrap_or_default() }, frame).await
+        }
+        Request::ChannelInvite { channel, invitee } => {
+            change_channel(line, channel, Step::Invite { invitee }, frame).await
+        }
+        Request::ChannelJoin { channel } => change_channel(line, channel, Step::Join, frame).await,
+        Request::ChannelLeave { channel } => change_channel(line, channel, Step::Leave, frame).await,
+        Request::ChannelListRequest => line.answer(channels::list).await,
+        Request::ChannelHistoryRequest { channel, limit } => {
+            let refusal = channels::refusal(&channel);
+            match line.answer(move |db, space, seat| channels::history(db, space, seat, &channel, limit)).await {
+                Err(error) if error.code == Code::NotFound => line.seat.tell(&refusal, &error.detail),
+                outcome => outcome?,
+            }
+            Ok(())
+        }
+
+        Request::Claim(request) => perform(request.map(Operation::Claim)).await,
+        Request::TaskUpdate(request) => perform(request.map(Operation::Update)).await,
+        Request::Checkpoint(request) => perform(request.map(Operation::Checkpoint)).await,
+        Request::Handoff(request) => perform(request.map(Operation::Handoff)).await,
+        Request::Release(request) => perform(request.map(Operation::Release)).await,
+        Request::WaitRequest { task_id } => work::wait(line, task_id).await,
+        Request::StateRequest { request_id, release_confirmation: question } => {
+            line.answer(move |db, space, seat| {
+                let snapshot = question.is_none().then(|| state(db, space)).transpose()?;
+                let confirmed = question.map(|question| confirm_release(db, space, seat.party.name(), question));
+                Ok(Notice::StateSnapshot {
+                    request_id,
+                    snapshot,
+                    release_confirmation: confirmed.transpose()?.map(Box::new),
+                })
+            })
+            .await
+        }
+
+        Request::LedgerTask(request) => perform(request.map(Operation::Declare)).await,
+        Request::LedgerTaskUpdate(request) => perform(request.map(Operation::Amend)).await,
+        Request::LedgerProgress { task_id, kind, payload, idem_key } => {
+            perform(OnTask { task_id, request: Operation::Note(NewNote { kind, text: payload }), idem_key }).await
+        }
+        Request::BoardRequest => {
+            line.answer(|db, space, _| Ok(Notice::BoardSnapshot { board: board(db, space)? })).await
+        }
+        Request::Advertise(advert) => work::advertise(line, advert, frame.len()).await,
+        Request::ManifestRequest => {
+            line.answer(|db, space, _| Ok(Notice::ManifestSnapshot { manifest: manifest(db, space)? })).await
+        }
+
+        Request::Unknown => Err(Error::bad_request(match (text::shortened(verb, 64), bus::is_left_out(verb)) {
+            (verb, true) => format!("this hub leaves out synapse-channel's verb {verb:?}"),
+            (verb, false) => format!("this hub has no verb {verb:?}"),
+        })),
+    }
+}
+
+async fn change_channel(line: &Pipeline, channel: String, step: Step, frame: &str) -> Result<()> {
+    let (refusal, about) = (channels::refusal(&channel), Fault { channel: Some(channel.clone()), ..Fault::default() });
+    let change =
+        move |tx: &mut Tx, space: &Arc<Space>, seat: &Arc<Seat>| channels::change(tx, space, seat, &channel, &step);
+    line.change(frame.len(), change, move |seat, error| seat.deny(&error, Some(refusal), about)).await
+}
+
+/// A sidecar only wakes its owner, so its `ack` settles the mailbox and leaves the message unread for poll.
+fn ack(tx: &mut Tx, space: &Arc<Space>, seat: &Seat, seq: u64) -> Result<()> {
+    let id = bus::message_at(seq);
+    match messages::sender(tx, id)? {
+        Some(sender) if sender != seat.party.name() && seat.is_sidecar() => {
+            acknowledge_mail(tx, space, &seat.party, &[id])
+        }
+        Some(sender) if sender != seat.party.name() => acknowledge_seen(tx, space, &seat.party, &[id]),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,66 @@
+//! Writing a change down, and telling those whom it concerns.
+
+use crate::bus::Frames;
+use crate::chat::{Outgoing, Party, route_in};
+use crate::space::Space;
+use std::sync::Arc;
+use synapse_core::accounts::Actor;
+use synapse_core::bus::ReleaseIds;
+use synapse_core::chat::{Route, TASK_SOURCE, ThreadKind};
+use synapse_core::json::Object;
+use synapse_core::work::Change;
+use synapse_core::{Result, name};
+use synapse_store::Tx;
+use synapse_store::chat::threads;
+use synapse_store::work::{log, tasks};
+
+/// Records the changes of one actor.
+pub(super) struct Recorder<'a> {
+    pub space: &'a Arc<Space>,
+    pub actor: &'a str,
+    pub release: ReleaseIds,
+}
+
+impl Recorder<'_> {
+    /// Once it is on disk, the whole bus hears of it, unless it is a checkpoint.
+    pub fn record(&self, tx: &mut Tx, change: Change) -> Result<Change> {
+        log::record(tx, self.actor, &change)?;
+        let notice = change.notice(self.actor, self.release.clone()).filter(|_| change.is_announced());
+        let space = self.space.clone();
+        tx.on_commit(move || {
+            if let Some((notice, sentence)) = notice {
+                space.room.tell_everyone(|| Frames::notice(&notice, name::ALL, &sentence, &space.hub_id));
+            }
+            space.log_changed.notify_waiters();
+        });
+        Ok(change)
+    }
+
+    /// A `task_note` in the task's thread, if it has one.
+    pub fn report(&self, tx: &mut Tx, task_id: &str, kind: &str, text: &str) -> Result<()> {
+        let (workspace, thread) = (tx.workspace(), tasks::find(tx, tx.id(), task_id)?.and_then(|task| task.thread_id));
+        let route = match thread.map_or(Ok(None), |thread| threads::find(tx, tx.id(), thread))? {
+            None => return Ok(()),
+            Some(thread) if thread.kind == ThreadKind::Main => {
+                Route::in_main(&workspace, &hub().actor, Some(name::ALL))?
+            }
+            Some(thread) => route_in(tx, &workspace, &thread, &hub())?,
+        };
+        self.write_note(tx, route, task_id, kind, text)
+    }
+
+    /// A `task_note` for one name, which waits for it like any mail.
+    pub fn tell(&self, tx: &mut Tx, recipient: &str, task_id: &str, kind: &str, text: &str) -> Result<()> {
+        self.write_note(tx, Route::in_main(&tx.workspace(), &hub().actor, Some(recipient))?, task_id, kind, text)
+    }
+
+    fn write_note(&self, tx: &mut Tx, route: Route, task_id: &str, kind: &str, text: &str) -> Result<()> {
+        let metadata = [("source", TASK_SOURCE), ("task_id", task_id), ("kind", kind), ("author", self.actor)];
+        let metadata = Object::from_iter(metadata.map(|(key, value)| (key.into(), value.into())));
+        Outgoing { metadata, ..Outgoing::new(&hub(), route, text.into()) }.deliver(tx, self.space).map(drop)
+    }
+}
+
+fn hub() -> Party {
+    Actor::System(name::HUB.into()).into()
+}

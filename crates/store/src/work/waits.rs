@@ -1,0 +1,21 @@
+//! Who waits for which claim. A wait reserves nothing; it is kept only so that a deadlock can be refused.
+
+use crate::Tx;
+use synapse_core::Result;
+
+pub fn add(tx: &Tx, waiter: &str, task_id: &str) -> Result<()> {
+    let sql = "INSERT INTO claim_waits (workspace_id, waiter, task_id) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING";
+    tx.run(sql, &[&tx.id(), &waiter, &task_id])
+}
+
+pub fn of_waiter(tx: &Tx, waiter: &str) -> Result<Vec<String>> {
+    tx.all("SELECT task_id FROM claim_waits WHERE workspace_id = ?1 AND waiter = ?2", &[&tx.id(), &waiter])
+}
+
+pub(super) fn end_for_task(tx: &Tx, task_id: &str) -> Result<()> {
+    tx.run("DELETE FROM claim_waits WHERE workspace_id = ?1 AND task_id = ?2", &[&tx.id(), &task_id])
+}
+
+pub(crate) fn end_for_waiter(tx: &Tx, waiter: &str) -> Result<()> {
+    tx.run("DELETE FROM claim_waits WHERE workspace_id = ?1 AND waiter = ?2", &[&tx.id(), &waiter])
+}
