@@ -1,11 +1,15 @@
 //! The pure rules, through the crate's public interface.
 
+mod claims;
 mod deliveries;
+mod digests;
 mod envelopes;
 mod json;
 mod names;
+mod receipts;
 mod routes;
 mod routing;
+mod scopes;
 mod search;
 mod sessions;
 mod streams;
