@@ -22,7 +22,7 @@ keywords! {
         Waiting = "waiting",
         HandedOver = "handed_over",
         Acknowledged = "acknowledged",
-        /// The hub has given up: it was handed over twice with no acknowledgement, or its recipient was removed.
+        /// The hub has given up: it was handed over twice with no acknowledgement, or its recipient has gone.
         Unconfirmed = "unconfirmed",
     }
 }

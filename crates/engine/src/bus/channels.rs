@@ -7,7 +7,7 @@ use std::sync::Arc;
 use synapse_core::bus::{Notice, Retention};
 use synapse_core::{Error, MessageId, Result, ThreadId, name};
 use synapse_store::bus::channels::{self, Channel};
-use synapse_store::chat::{history::Span, threads};
+use synapse_store::chat::{deliveries, history::Span, threads};
 use synapse_store::{Db, Tx};
 
 const NAME_CHARS: usize = 200;
@@ -79,6 +79,9 @@ fn may_join(tx: &Tx, channel: &Channel, name: &str) -> Result<bool> {
 
 fn leave(tx: &mut Tx, space: &Arc<Space>, channel: &str, thread: ThreadId, name: &str) -> Result<ThreadId> {
     threads::remove_member(tx, thread, name)?;
+    if let Some(mind) = tx.workspace().roster.named(name).filter(|member| member.is_mind()) {
+        deliveries::forfeit(tx, mind, thread)?;
+    }
     if threads::members(tx, thread)?.is_empty() {
         channels::remove(tx, channel, thread)?;
     }

@@ -3,13 +3,13 @@
 //! A broadcast is stored with no deliveries. A member's rows for it are *unfolded* when that member comes to read.
 
 use super::history::{self, Span};
-use super::unread;
+use super::{threads, unread};
 use crate::db::{FromRow, Row};
 use crate::{Db, Tx};
 use std::sync::Arc;
 use synapse_core::accounts::Member;
-use synapse_core::chat::{Audience, Delivery, Entry, Label, Message, Progress};
-use synapse_core::{MemberId, MessageId, Result, Timestamp, Workspace};
+use synapse_core::chat::{Audience, Delivery, Entry, Label, Message, Progress, ThreadKind};
+use synapse_core::{MemberId, MessageId, Result, ThreadId, Timestamp, Workspace};
 
 const SELECT: &str = "SELECT message_id, thread_id, progress, handed_at, revised FROM deliveries WHERE member_id = ?1";
 /// Spelled as in the index, or SQLite would not use it.
@@ -64,10 +64,15 @@ pub fn handed_over(
     db.all(&sql, &[&member, &progress, &from, &to, &through, &limit])
 }
 
-/// The oldest after the message `since`, read or not.
+/// The oldest after the message `since`, read or not, in the threads that the member is still in.
 pub fn after(tx: &Tx, member: &Member, since: MessageId, limit: usize) -> Result<Vec<Delivery>> {
     unfold_next(tx, member, since, limit)?;
-    tx.all(&format!("{SELECT} AND message_id > ?2 ORDER BY message_id LIMIT ?3"), &[&member.id, &since, &limit])
+    let sql = format!(
+        "{SELECT} AND message_id > ?2 AND (thread_id = ?4 OR EXISTS (
+             SELECT 1 FROM thread_members m WHERE m.thread_id = deliveries.thread_id AND m.name = ?5))
+         ORDER BY message_id LIMIT ?3"
+    );
+    tx.all(&sql, &[&member.id, &since, &limit, &tx.workspace().main, &member.name])
 }
 
 /// Those of these messages that were delivered to the member.
@@ -99,6 +104,15 @@ pub fn abandon(tx: &mut Tx, member: &Member) -> Result<()> {
     unread::count_read(tx, member, &never_read)
 }
 
+/// Gives up on what a mind has not acknowledged in a thread that it leaves. That shows as unconfirmed from now on.
+pub fn forfeit(tx: &mut Tx, member: &Member, thread: ThreadId) -> Result<()> {
+    let open = "progress <> 'acknowledged' AND thread_id = ?2";
+    let never_read = tx.all(&format!("{SELECT} AND {open} AND progress = 'waiting'"), &[&member.id, &thread])?;
+    unread::count_read(tx, member, &never_read)?;
+    let sql = format!("UPDATE deliveries SET progress = 'redelivered', handed_at = 0 WHERE member_id = ?1 AND {open}");
+    tx.run(&sql, &[&member.id, &thread])
+}
+
 /// Everyone whom the message was delivered to, removed members too.
 pub fn of_message(db: &Db, workspace: &Workspace, entry: &Entry) -> Result<Vec<(Arc<Member>, Delivery)>> {
     let Message { id, thread_id, .. } = entry.message;
@@ -120,7 +134,9 @@ pub fn of_message(db: &Db, workspace: &Workspace, entry: &Entry) -> Result<Vec<(
 pub fn reopen(tx: &mut Tx, entry: &Entry) -> Result<Vec<Arc<Member>>> {
     let mut reopened = Vec::new();
     for (member, delivery) in of_message(tx, &tx.workspace(), entry)? {
-        if !member.removed && !delivery.is_unread() {
+        let has_left =
+            entry.thread_kind == ThreadKind::Channel && !threads::has_member(tx, delivery.thread, &member.name)?;
+        if !member.removed && !has_left && !delivery.is_unread() {
             tx.run(
                 "UPDATE deliveries SET progress = 'waiting', handed_at = 0, revised = 1
                  WHERE member_id = ?1 AND message_id = ?2",
