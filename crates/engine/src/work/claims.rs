@@ -41,6 +41,7 @@ pub(super) fn hand_off(tx: &mut Tx, log: &Recorder, id: &str, handoff: &Handoff)
     let mut text = format!("{} handed {id} to {heir}", log.actor);
     text.extend(handoff.note.iter().filter(|note| !note.is_empty()).flat_map(|note| [": ", note]));
     board::note(tx, log, id, &NewNote { kind: None, text: text.clone() })?;
+    waits::end(tx, heir, id)?;
     // A member may only poll, and so miss the announcement.
     if member.is_some() {
         log.tell(tx, heir, id, "handed_off", &text)?;

@@ -12,6 +12,11 @@ pub fn of_waiter(tx: &Tx, waiter: &str) -> Result<Vec<String>> {
     tx.all("SELECT task_id FROM claim_waits WHERE workspace_id = ?1 AND waiter = ?2", &[&tx.id(), &waiter])
 }
 
+pub fn end(tx: &Tx, waiter: &str, task_id: &str) -> Result<()> {
+    let sql = "DELETE FROM claim_waits WHERE workspace_id = ?1 AND waiter = ?2 AND task_id = ?3";
+    tx.run(sql, &[&tx.id(), &waiter, &task_id])
+}
+
 pub(super) fn end_for_task(tx: &Tx, task_id: &str) -> Result<()> {
     tx.run("DELETE FROM claim_waits WHERE workspace_id = ?1 AND task_id = ?2", &[&tx.id(), &task_id])
 }
