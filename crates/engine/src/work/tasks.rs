@@ -5,7 +5,7 @@ use super::{Attempt, sweep};
 use crate::{AsPerson, Caller};
 use synapse_core::bus::{Allowance, SNAPSHOT_BYTES};
 use synapse_core::work::*;
-use synapse_core::{Limit, Paging, Result, json, text};
+use synapse_core::{Error, Limit, Paging, Result, json, text};
 use synapse_store::work::{claims, log, tasks};
 use tokio::time::{self, Instant};
 
@@ -13,6 +13,11 @@ impl Caller {
     /// Returns what it changed, or what it changed the first time.
     pub async fn work_on(&self, task_id: String, Keyed { request, idem_key }: Keyed<Operation>) -> Result<Change> {
         let written = json::write(&(&task_id, &request));
+        // The bus announces it, and stock clients hang up on a vast frame.
+        let most = self.space.limits.frame_bytes;
+        if written.len() > most {
+            return Err(Error::over_limit("the request", "frame_bytes", format_args!("{most} bytes")));
+        }
         let attempt = Attempt::new(task_id, request, idem_key.as_deref(), || Ok(text::digest(written)))?;
         drop(sweep(&self.space, attempt.claimant(&self.party())));
         self.write(move |tx, caller| Ok(attempt.perform(tx, &caller.space, &caller.party())?.change)).await
