@@ -43,6 +43,11 @@ pub fn work(db: &Db, workspace: WorkspaceId) -> Result<(i64, Vec<String>)> {
     if BTreeSet::from_iter(indexed) != held.collect() {
         faults.push("the index of claimed paths does not match the claims".into());
     }
+    let indexed = db.all("SELECT dependency, task_id FROM task_dependencies WHERE workspace_id = ?1", &[&workspace])?;
+    let declared = stored.tasks.iter().flat_map(|(id, task)| task.depends_on.iter().map(|on| (on.clone(), id.clone())));
+    if BTreeSet::from_iter(indexed) != declared.collect() {
+        faults.push("the index of dependencies does not match the tasks".into());
+    }
     Ok((last, faults))
 }
 
