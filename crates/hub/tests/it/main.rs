@@ -12,3 +12,4 @@ mod crashes;
 mod reactions;
 mod serving;
 mod support;
+mod work;

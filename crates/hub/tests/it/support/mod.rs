@@ -1,10 +1,12 @@
 //! What the tests share: a hub to start, clients to reach it with, and ways to wait.
 
 mod database;
+mod frames;
 mod http;
 mod hub;
 mod socket;
 
+pub use frames::{assert_has, list};
 pub use http::{Answer, refusal};
 pub use hub::{Hub, PASSWORD, SETUP_CODE, Site, account};
 pub use socket::{Socket, close_of, next_chat};

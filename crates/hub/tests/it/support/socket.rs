@@ -84,6 +84,13 @@ impl Socket {
         frames
     }
 
+    /// The last frame that a request brings. What had come before it is skipped.
+    pub async fn ask(&mut self, request: Value) -> Value {
+        self.drain().await;
+        self.send(request).await;
+        self.drain().await.pop().expect("the request got no answer")
+    }
+
     /// Skips to the end of the connection.
     pub async fn closed(&mut self) -> Error {
         loop {
