@@ -1,5 +1,5 @@
 use std::sync::Arc;
-use synapse_core::{Problem, stream::StreamError};
+use synapse_core::{Code, Problem, stream::StreamError};
 
 /// The result of every call to a hub.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -18,6 +18,8 @@ pub enum Error {
         code: String,
         /// The cause and the remedy, for people.
         detail: String,
+        /// Who holds the claim that stands in the way.
+        holder: Option<String>,
     },
     /// The hub refused or ended a connection to the bus. [`Close`](crate::Close) lists the codes.
     #[error("the hub closed the connection: {reason} ({code})")]
@@ -60,6 +62,19 @@ impl Error {
             Self::Stream(fault) => Some(fault.code()),
             _ => None,
         }
+    }
+
+    /// Who holds the claim that a request was refused for.
+    pub fn holder(&self) -> Option<&str> {
+        match self {
+            Self::Problem(Problem { holder, .. }) | Self::Refused { holder, .. } => holder.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// Whether the request failed because someone else holds the task, or a path of it.
+    pub fn is_held(&self) -> bool {
+        [Code::LeaseLive, Code::ScopeConflict].iter().any(|held| self.code() == Some(held.as_str()))
     }
 
     /// Whether the same attempt may succeed later.

@@ -38,13 +38,15 @@ pub use bus::*;
 pub use error::{Error, Result};
 pub use http::{Attachment, Client, Download};
 
-pub use synapse_core::bus::{Chat, Close, Notice, PresenceEvent, Receipt, Request, Who};
+pub use synapse_core::bus::{Board, Chat, Close, Notice, PresenceEvent, Receipt, Request, State, Who};
 pub use synapse_core::chat::{Draft, HistoryQuery, Message, PollQuery, ReadRequest, Role};
 pub use synapse_core::stream::{
     FrameType, StreamBounds, StreamConsumer, StreamError, StreamFrame, StreamProducer, parse_stream_frame,
 };
 pub use synapse_core::{EventId, FileId, MessageId, ThreadId, TokenId};
-pub use synapse_core::{Limit, Page, Paging, Problem, Settings, SettingsPatch, Timestamp, accounts, chat, reaction};
+pub use synapse_core::{
+    Limit, Page, Paging, Problem, Settings, SettingsPatch, Timestamp, accounts, chat, reaction, work,
+};
 
 /// An id that no one else will pick: an idempotency key, a `client_msg_id` or a `stream_id`.
 fn random_id() -> String {

@@ -1,4 +1,5 @@
 use super::driver::Command;
+use super::memory::Memory;
 use super::outgoing::{self, ChatBody, Destination, SendOptions};
 use super::pending::Pending;
 use crate::{Chat, Error, MessageId, Notice, Receipt, Request, Result, Who, random_id};
@@ -6,7 +7,7 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::{fmt, sync::Arc};
-use tokio::sync::{Semaphore, SetOnce, mpsc};
+use tokio::sync::{Semaphore, SetOnce, mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
 /// A name on the bus. Clones share one connection, which lasts until they and the [`Inbox`](crate::Inbox) are gone.
@@ -22,6 +23,7 @@ pub(super) struct Shared {
     pub lease: Option<String>,
     pub commands: mpsc::UnboundedSender<Command>,
     pub stream_window: Arc<Semaphore>,
+    pub memory: Arc<Memory>,
     /// Why the driver stopped.
     pub end: Arc<SetOnce<Error>>,
     pub leaving: CancellationToken,
@@ -163,6 +165,24 @@ impl Agent {
     ) -> Result<T> {
         let (request, answer) = Pending::asking(frame, client_msg_id, pick);
         self.command(Command::Ask(request));
+        self.answered(answer).await
+    }
+
+    /// Like [`ask`](Self::ask), for a request whose answer is announced to everyone.
+    ///
+    /// Someone else's change can look the same, so only a barrier behind the request shows that it was not refused.
+    pub(super) async fn change<T: Send + 'static>(
+        &self,
+        request: Request,
+        pick: impl Fn(&Notice) -> Option<T> + Send + 'static,
+    ) -> Result<T> {
+        let (request, answer) = Pending::announcing(self.frame(request), pick);
+        let (barrier, _wanted) = Pending::asking(self.frame(Pending::BARRIER), None, Pending::answers_barrier);
+        self.command(Command::Change { request, barrier });
+        self.answered(answer).await
+    }
+
+    async fn answered<T>(&self, answer: oneshot::Receiver<Result<T>>) -> Result<T> {
         match answer.await {
             Ok(answer) => answer,
             Err(_) => Err(self.closed().await),
@@ -185,6 +205,6 @@ impl fmt::Debug for Agent {
     }
 }
 
-fn chats(frames: &[Value]) -> Result<Vec<Chat>> {
+pub(super) fn chats(frames: &[Value]) -> Result<Vec<Chat>> {
     Ok(frames.iter().map(Chat::deserialize).collect::<Result<_, _>>()?)
 }

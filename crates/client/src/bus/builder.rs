@@ -14,6 +14,7 @@ pub struct AgentBuilder {
     url: String,
     registration: Registration,
     reconnects: bool,
+    acknowledges: bool,
 }
 
 impl Agent {
@@ -25,7 +26,7 @@ impl Agent {
     /// Like [`connect`](Self::connect), with options.
     pub fn builder(url: &str, name: &str, token: &str) -> AgentBuilder {
         let registration = Registration { sender: name.into(), token: Some(token.into()), ..Registration::default() };
-        AgentBuilder { url: url.into(), registration, reconnects: true }
+        AgentBuilder { url: url.into(), registration, reconnects: true, acknowledges: true }
     }
 }
 
@@ -49,6 +50,12 @@ impl AgentBuilder {
         self.registration.mailbox_for = Some(synapse_core::name::owner(name).into()).filter(|owner| owner != name);
         self.registration.mailbox = true;
         self.registration.since_seq = Some(cursor);
+        self
+    }
+
+    /// Leaves it to you to [`ack`](Agent::ack) the mailbox's chats, once you have dealt with them.
+    pub fn manual_acks(mut self) -> Self {
+        self.acknowledges = false;
         self
     }
 
@@ -79,7 +86,7 @@ impl AgentBuilder {
 
     /// Joins the bus. This first attempt is not retried: a refusal is an [`Error::Closed`](crate::Error::Closed).
     pub async fn connect(self) -> Result<(Agent, Inbox)> {
-        let Self { url, mut registration, reconnects } = self;
+        let Self { url, mut registration, reconnects, acknowledges } = self;
         let url = crate::hub_url(&url, "ws", "wss")?;
         let (socket, hub_id) = socket::open(&url, &mut registration).await?;
         let (commands, command_queue) = mpsc::unbounded_channel();
@@ -90,11 +97,12 @@ impl AgentBuilder {
             lease: registration.owner_lease.clone(),
             commands,
             stream_window: Arc::new(Semaphore::new(stream::WINDOW)),
+            memory: Arc::default(),
             end: Arc::default(),
             leaving: leaving.clone(),
         }));
-        let (inlet, inbox) = inbox::channel(agent.clone(), &registration);
-        let driver = Driver::new(url, registration, reconnects, command_queue, inlet, leaving);
+        let (inlet, inbox) = inbox::channel(agent.clone(), &registration, acknowledges);
+        let driver = Driver::new(url, registration, reconnects, command_queue, inlet, leaving, agent.0.memory.clone());
         tokio::spawn(driver.run(socket, agent.0.end.clone()));
         Ok((agent, inbox))
     }

@@ -1,6 +1,7 @@
 //! The task that owns the socket: it writes commands, sorts what comes back, and reconnects.
 
 use super::inbox::{Inbound, Inlet};
+use super::memory::Memory;
 use super::outgoing;
 use super::pending::{Pending, PendingQueue};
 use super::socket::{self, Socket};
@@ -20,6 +21,8 @@ use tokio_util::sync::CancellationToken;
 use tokio_websockets::Message;
 use url::Url;
 
+/// The wire has no code for the refusal of a request about a channel.
+const CHANNEL_REFUSED: &str = "channel_refused";
 const HEARTBEAT: Duration = Duration::from_secs(20);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(5);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
@@ -34,6 +37,11 @@ pub(super) type StreamFailure = Arc<SetOnce<Error>>;
 
 pub(super) enum Command {
     Ask(Pending),
+    /// Nothing may come between the two.
+    Change {
+        request: Pending,
+        barrier: Pending,
+    },
     Ack(u64),
     OpenStream(String, StreamFailure),
     StreamFrame(Outgoing, StreamFailure),
@@ -51,6 +59,7 @@ pub(super) struct Driver {
     commands: mpsc::UnboundedReceiver<Command>,
     inlet: Inlet,
     leaving: CancellationToken,
+    memory: Arc<Memory>,
     pending: PendingQueue,
     streams: HashMap<String, Weak<SetOnce<Error>>>,
 }
@@ -63,9 +72,10 @@ impl Driver {
         commands: mpsc::UnboundedReceiver<Command>,
         inlet: Inlet,
         leaving: CancellationToken,
+        memory: Arc<Memory>,
     ) -> Self {
         let (pending, streams) = Default::default();
-        Self { url, registration, reconnects, commands, inlet, leaving, pending, streams }
+        Self { url, registration, reconnects, commands, inlet, leaving, memory, pending, streams }
     }
 
     pub async fn run(mut self, mut socket: Socket, end: Arc<SetOnce<Error>>) {
@@ -131,8 +141,12 @@ impl Driver {
 
     fn obey(&mut self, command: Command, wire: &Wire) {
         match command {
-            Command::Ask(request) if request.is_abandoned() => {}
+            Command::Ask(request) | Command::Change { request, .. } if request.is_abandoned() => {}
             Command::Ask(request) => self.send(request, wire),
+            Command::Change { request, barrier } => {
+                self.send(request, wire);
+                self.send(barrier, wire);
+            }
             Command::Ack(seq) => {
                 let ack = Request::Ack { seq, mailbox_for: self.registration.mailbox_for.clone() };
                 self.send(Pending::telling(self.frame(ack)), wire);
@@ -174,10 +188,14 @@ impl Driver {
                 }
                 chat.role == Role::System || chat.sender != self.registration.sender
             }
-            Inbound::Notice(notice) => match &**notice {
-                Notice::Error(fault) => !self.refuse(fault, frame["payload"].as_str().unwrap_or_default()),
-                notice => !self.pending.answer(notice) || frame["target"] == name::ALL,
-            },
+            Inbound::Notice(notice) => {
+                self.memory.observe(notice, &self.registration.sender);
+                match (refusal(notice, frame["payload"].as_str().unwrap_or_default()), &**notice) {
+                    (Some(error), Notice::Error(fault)) => !self.refuse(fault, error),
+                    (Some(error), _) => !self.pending.refuse(None, &error),
+                    (None, _) => !self.pending.answer(notice) || frame["target"] == name::ALL,
+                }
+            }
             _ => true,
         };
         if is_for_the_inbox {
@@ -186,8 +204,7 @@ impl Driver {
     }
 
     /// Fails the stream or the request that the fault is about, and tells whether there was one.
-    fn refuse(&mut self, fault: &Fault, detail: &str) -> bool {
-        let error = Error::Refused { code: fault.error_code.clone(), detail: detail.into() };
+    fn refuse(&mut self, fault: &Fault, error: Error) -> bool {
         match (&fault.client_msg_id, &fault.stream_id) {
             (None, Some(id)) => {
                 let stream = self.streams.remove(id).and_then(|stream| stream.upgrade());
@@ -198,6 +215,7 @@ impl Driver {
     }
 
     fn connection_lost(&mut self, cause: &Error) {
+        self.memory.note_connection_lost();
         for failure in self.streams.drain().filter_map(|(_, stream)| stream.upgrade()) {
             _ = failure.set(cause.clone());
         }
@@ -220,4 +238,19 @@ impl Driver {
         (socket, self.registration) = self.leaving.run_until_cancelled(connecting).await.ok_or(Error::Left)??;
         Ok(socket)
     }
+}
+
+/// The error that a notice stands for, if it is a refusal.
+fn refusal(notice: &Notice, detail: &str) -> Option<Error> {
+    let (code, holder) = match notice {
+        Notice::Error(fault) => (fault.error_code.clone(), None),
+        Notice::ChannelResult { ok: false, .. } => (CHANNEL_REFUSED.into(), None),
+        Notice::ClaimDenied(denial)
+        | Notice::CheckpointDenied(denial)
+        | Notice::HandoffDenied(denial)
+        | Notice::ReleaseDenied(denial)
+        | Notice::WaitDenied(denial) => (denial.reason_code.to_lowercase(), denial.holder.clone()),
+        _ => return None,
+    };
+    Some(Error::Refused { code, detail: detail.into(), holder })
 }

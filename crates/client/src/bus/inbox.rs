@@ -110,8 +110,9 @@ impl Inlet {
     }
 }
 
-pub(super) fn channel(agent: Agent, registration: &Registration) -> (Inlet, Inbox) {
+pub(super) fn channel(agent: Agent, registration: &Registration, acknowledges: bool) -> (Inlet, Inbox) {
     let (sender, queue) = mpsc::unbounded_channel();
     let inlet = Inlet { queue: sender, room: Arc::new(Semaphore::new(CAPACITY)) };
-    (inlet, Inbox { agent, queue, acknowledges: registration.mailbox, cursor: registration.since_seq.unwrap_or(0) })
+    let acknowledges = acknowledges && registration.mailbox;
+    (inlet, Inbox { agent, queue, acknowledges, cursor: registration.since_seq.unwrap_or(0) })
 }

@@ -1,9 +1,13 @@
 //! The bus. An [`Agent`] and its [`Inbox`] are handles on one task, which owns the socket and reconnects.
 
 mod agent;
+mod board;
 mod builder;
+mod channels;
+mod claims;
 mod driver;
 mod inbox;
+mod memory;
 mod outgoing;
 mod pending;
 mod socket;

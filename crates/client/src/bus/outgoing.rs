@@ -1,8 +1,9 @@
 //! The frames that a client writes.
 
-use crate::{MessageId, ThreadId, Timestamp};
+use crate::{MessageId, ThreadId, Timestamp, random_id};
 use bytes::Bytes;
 use serde::Serialize;
+use synapse_core::bus::OnTask;
 use synapse_core::json::{self, Object};
 
 /// Where a chat or a stream goes. Any text converts into one, as a target.
@@ -75,4 +76,9 @@ pub(super) fn frame(sender: &str, body: impl Serialize) -> Bytes {
         timestamp: f64,
     }
     json::write(&Frame { body, sender, timestamp: Timestamp::now().seconds() }).into()
+}
+
+/// A request about a task, under a key that makes it safe to repeat.
+pub(super) fn on_task<T>(task_id: &str, request: T) -> OnTask<T> {
+    OnTask { task_id: task_id.into(), request, idem_key: Some(random_id()) }
 }

@@ -13,6 +13,8 @@ pub(super) struct Pending {
     client_msg_id: Option<String>,
     /// None for a frame that has no answer. The answer to any later frame shows that it arrived.
     asker: Option<Box<dyn Asker>>,
+    /// Its answer is the last notice that its asker took before a later frame was answered.
+    is_announced: bool,
     tries: u8,
 }
 
@@ -31,16 +33,28 @@ impl Pending {
         pick: impl Fn(&Notice) -> Option<T> + Send + 'static,
     ) -> (Self, oneshot::Receiver<Result<T>>) {
         let (reply, answer) = oneshot::channel();
-        let asker = Box::new(Picker { pick, reply: Some(reply) });
-        (Self { frame, client_msg_id, asker: Some(asker), tries: 1 }, answer)
+        let asker = Box::new(Picker { pick, picked: None, reply: Some(reply) });
+        (Self { frame, client_msg_id, asker: Some(asker), is_announced: false, tries: 1 }, answer)
+    }
+
+    pub fn announcing<T: Send + 'static>(
+        frame: Bytes,
+        pick: impl Fn(&Notice) -> Option<T> + Send + 'static,
+    ) -> (Self, oneshot::Receiver<Result<T>>) {
+        let (request, answer) = Self::asking(frame, None, pick);
+        (Self { is_announced: true, ..request }, answer)
     }
 
     pub fn telling(frame: Bytes) -> Self {
-        Self { frame, client_msg_id: None, asker: None, tries: 1 }
+        Self { frame, client_msg_id: None, asker: None, is_announced: false, tries: 1 }
     }
 
     pub fn is_abandoned(&self) -> bool {
         self.asker.as_ref().is_some_and(|asker| asker.is_gone())
+    }
+
+    fn succeed(mut self) {
+        self.asker.iter_mut().for_each(|asker| asker.succeed());
     }
 
     fn fail(&mut self, error: &Error) {
@@ -50,14 +64,16 @@ impl Pending {
 
 /// Someone who waits for an answer, of whichever type.
 trait Asker: Send {
-    /// Whether the notice was the answer.
+    /// Whether it took the notice for its answer.
     fn offer(&mut self, notice: &Notice) -> bool;
+    fn succeed(&mut self);
     fn fail(&mut self, error: &Error);
     fn is_gone(&self) -> bool;
 }
 
 struct Picker<F, T> {
     pick: F,
+    picked: Option<T>,
     reply: Option<oneshot::Sender<Result<T>>>,
 }
 
@@ -71,7 +87,12 @@ impl<F, T> Picker<F, T> {
 
 impl<F: Fn(&Notice) -> Option<T> + Send, T: Send> Asker for Picker<F, T> {
     fn offer(&mut self, notice: &Notice) -> bool {
-        (self.pick)(notice).map(|answer| self.finish(Ok(answer))).is_some()
+        (self.pick)(notice).map(|answer| self.picked = Some(answer)).is_some()
+    }
+
+    fn succeed(&mut self) {
+        let answer = self.picked.take();
+        self.finish(answer.ok_or_else(|| Error::Unreadable("it neither granted nor refused the request".into())));
     }
 
     fn fail(&mut self, error: &Error) {
@@ -107,7 +128,9 @@ impl PendingQueue {
 
     /// Gives the notice to the oldest request that it answers, if there is one.
     pub fn answer(&mut self, notice: &Notice) -> bool {
-        self.settle(|pending| pending.asker.as_mut().is_some_and(|asker| asker.offer(notice))).is_some()
+        let answered = self
+            .settle(|pending| pending.asker.as_mut().is_some_and(|asker| asker.offer(notice)) && !pending.is_announced);
+        answered.map(Pending::succeed).is_some()
     }
 
     /// Fails the chat with this id or, without one, the oldest request. Tells whether there was one.
@@ -122,8 +145,8 @@ impl PendingQueue {
         let at = self.0.iter_mut().position(is_answered)?;
         let answered = self.0.remove(at);
         for earlier in (0..at).rev() {
-            if self.0[earlier].asker.is_none() {
-                self.0.remove(earlier);
+            if self.0[earlier].asker.is_none() || self.0[earlier].is_announced {
+                self.0.remove(earlier).into_iter().for_each(Pending::succeed);
             }
         }
         answered

@@ -17,6 +17,9 @@ pub struct Attachment(Part);
 impl Attachment {
     /// A file on disk. Its type is guessed from its name.
     pub async fn open(path: impl AsRef<Path>) -> std::io::Result<Self> {
+        if tokio::fs::metadata(&path).await?.is_dir() {
+            return Err(std::io::ErrorKind::IsADirectory.into());
+        }
         Part::file(path).await.map(Self)
     }
 

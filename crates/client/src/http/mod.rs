@@ -4,6 +4,7 @@ mod accounts;
 mod chat;
 mod files;
 mod reactions;
+mod work;
 
 pub use files::{Attachment, Download};
 
@@ -35,7 +36,10 @@ pub struct Client {
 impl Client {
     /// A client with no credential, for the hub at `url`.
     pub fn new(url: &str) -> Result<Self> {
-        Self::with_http(url, reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).build()?)
+        let http = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT);
+        // Reading the system's certificates takes longer than a whole request to a local hub.
+        let is_plain = crate::hub_url(url, "http", "https")?.scheme() == "http";
+        Self::with_http(url, if is_plain { http.tls_certs_only([]) } else { http }.build()?)
     }
 
     /// Like [`new`](Self::new), with your own proxy, certificates or timeouts.
@@ -107,7 +111,12 @@ fn segment(name: &str) -> impl fmt::Display {
 
 /// Sends what `request` makes until the hub answers. Under one `key`, the hub acts on it only once.
 async fn idempotent<T: DeserializeOwned>(key: &str, request: impl Fn() -> RequestBuilder) -> Result<T> {
-    (|| request().header(IDEMPOTENCY_KEY, key).answer()).retry(RETRIES).when(Error::is_transient).await
+    retried(|| request().header(IDEMPOTENCY_KEY, key)).await
+}
+
+/// Sends what `request` makes until the hub answers. It must be safe to repeat.
+async fn retried<T: DeserializeOwned>(request: impl Fn() -> RequestBuilder) -> Result<T> {
+    (|| request().answer()).retry(RETRIES).when(Error::is_transient).await
 }
 
 /// The ways to finish a request. Each turns a refusal into [`Error::Problem`].

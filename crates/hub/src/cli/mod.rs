@@ -1,13 +1,31 @@
-//! The command line.
+//! The command line: `serve` and `admin` for a hub's operator, and the rest for its users, on the SDK.
 
 mod admin;
+mod arguments;
+mod chat;
+mod claims;
+mod credentials;
+mod exit;
+mod listen;
+mod lock;
+mod log;
+mod login;
+mod minds;
+mod output;
+mod remote;
 mod serve;
+mod signals;
+mod stream;
+mod tasks;
+mod who;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use remote::Remote;
 use std::process::ExitCode;
+use tokio::runtime::Builder;
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, after_long_help = exit::HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -17,24 +35,87 @@ struct Cli {
 enum Command {
     /// Run the hub
     Serve(serve::Serve),
+    /// Sign in, and save the credential for the other commands
+    Login(login::Login),
+    /// Delete the saved credential
+    Logout,
+    /// Send a message
+    Send(Remote<chat::Send>),
+    /// Answer a message
+    Reply(Remote<chat::Reply>),
+    /// Take a mind's unread messages
+    Poll(Remote<chat::Poll>),
+    /// Read or search earlier messages
+    History(Remote<chat::History>),
+    /// Show who is online, and who has mail waiting
+    Who(Remote<who::Who>),
+    /// Print messages and streams as they come
+    Listen(Remote<listen::Listen>),
+    /// Send standard input as a bounded stream
+    Stream(Remote<stream::Stream>),
+    /// Read and change the board
+    Task(Remote<tasks::Tasks>),
+    /// Take a task, or renew your claim on it
+    Claim(Remote<claims::Claim>),
+    /// End your claim on a task, with a receipt
+    Release(Remote<claims::Release>),
+    /// Run a command while holding a claim
+    Lock(Remote<lock::Lock>),
+    /// Print the changes to tasks and claims, as JSON lines
+    Log(Remote<log::Log>),
+    /// Manage minds and their keys
+    Mind(Remote<minds::Minds>),
     /// Work on a hub's data, as its operator
     #[command(subcommand)]
     Admin(admin::Admin),
     /// Print the OpenAPI document
     Openapi,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
-pub async fn run() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Serve(serve) => serve.run().await,
-        Command::Admin(admin) => admin.run().await,
-        Command::Openapi => crate::http::openapi().to_pretty_json().map(|json| println!("{json}")).map_err(Into::into),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
+pub fn run() -> ExitCode {
+    exit::report(Cli::parse().command.run_to_end())
+}
+
+impl Command {
+    fn run_to_end(self) -> anyhow::Result<()> {
+        if matches!(self, Self::Serve(_) | Self::Admin(_)) {
+            return Builder::new_multi_thread().enable_all().build()?.block_on(self.run());
+        }
+        // A client starts no threads that it can do without, and does not wait for one that reads standard input.
+        let runtime = Builder::new_current_thread().enable_all().build()?;
+        let outcome = runtime.block_on(self.run());
+        runtime.shutdown_background();
+        outcome
+    }
+
+    async fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Serve(command) => command.run().await,
+            Self::Login(command) => command.run().await,
+            Self::Logout => credentials::forget(),
+            Self::Send(command) => command.run().await,
+            Self::Reply(command) => command.run().await,
+            Self::Poll(command) => command.run().await,
+            Self::History(command) => command.run().await,
+            Self::Who(command) => command.run().await,
+            Self::Listen(command) => command.run().await,
+            Self::Stream(command) => command.run().await,
+            Self::Task(command) => command.run().await,
+            Self::Claim(command) => command.run().await,
+            Self::Release(command) => command.run().await,
+            Self::Lock(command) => command.run().await,
+            Self::Log(command) => command.run().await,
+            Self::Mind(command) => command.run().await,
+            Self::Admin(command) => command.run().await,
+            Self::Openapi => output::line(&crate::http::openapi().to_pretty_json()?),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+                // For bash, clap_complete spells a program's hyphen in two ways, and then matches no subcommand.
+                output::print(&String::from_utf8(script)?.replace("synapse__subcmd__hub", "synapse__hub"))
+            }
         }
     }
 }
