@@ -51,6 +51,22 @@ pub struct Amendment {
     pub expected_version: Option<i64>,
 }
 
+/// An amendment that may also change what was declared.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct TaskPatch {
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub depends_on: Option<Vec<String>>,
+    #[serde(flatten)]
+    pub amendment: Amendment,
+}
+
+impl From<Amendment> for TaskPatch {
+    fn from(amendment: Amendment) -> Self {
+        Self { amendment, ..Self::default() }
+    }
+}
+
 keywords! {
     NoteKind { Note = "note", Blocked = "blocked", Assessment = "assessment", Usage = "usage", Approval = "approval" }
 }
@@ -75,19 +91,11 @@ impl Declaration {
     pub fn declare(&self, task_id: &str, earlier: Option<Task>, by: &str, now: Timestamp) -> Result<Task> {
         check_version(task_id, earlier.as_ref().map_or(0, |task| task.version), self.expected_version)?;
         let trimmed = |text: &Option<String>| text.as_deref().unwrap_or_default().trim().to_owned();
-        let mut depends_on = Vec::new();
-        for typed in self.depends_on.iter().flatten().filter(|typed| !typed.trim().is_empty()) {
-            let dependency = super::task_id(typed)?;
-            if depends_on.len() == MOST_DEPENDENCIES {
-                return Err(Error::too_large(format!("a task depends on at most {MOST_DEPENDENCIES} others")));
-            }
-            depends_on.extend(Some(dependency).filter(|dependency| !depends_on.contains(dependency)));
-        }
         let declared = Task {
             task_id: task_id.into(),
-            title: self.title.trim().into(),
+            title: title(&self.title)?,
             description: self.description.clone().unwrap_or_default(),
-            depends_on,
+            depends_on: dependencies(self.depends_on.as_deref().unwrap_or_default())?,
             status: TaskStatus::Open,
             suggested_owner: trimmed(&self.suggested_owner),
             project: trimmed(&self.project),
@@ -98,7 +106,6 @@ impl Declaration {
             thread_id: self.thread_id,
         };
         match earlier {
-            _ if declared.title.is_empty() => Err(Error::bad_request("a task needs a title")),
             None => Ok(declared),
             Some(Task { project, .. }) if !project.is_empty() && !["", &project].contains(&&*declared.project) => {
                 Err(Error::conflict(format!("{task_id} belongs to the project {project:?}; update it to move it")))
@@ -117,10 +124,14 @@ impl Declaration {
 }
 
 impl Task {
-    pub fn amended(self, amendment: &Amendment, now: Timestamp) -> Result<Self> {
+    pub fn amended(self, patch: &TaskPatch, now: Timestamp) -> Result<Self> {
+        let amendment = &patch.amendment;
         check_version(&self.task_id, self.version, amendment.expected_version)?;
         let trimmed = |text: &Option<String>| text.as_deref().map(|text| text.trim().to_owned());
         Ok(Self {
+            title: patch.title.as_deref().map_or(Ok(self.title), title)?,
+            description: patch.description.clone().unwrap_or(self.description),
+            depends_on: patch.depends_on.as_deref().map_or(Ok(self.depends_on), dependencies)?,
             status: amendment.status.unwrap_or(self.status),
             suggested_owner: trimmed(&amendment.suggested_owner).unwrap_or(self.suggested_owner),
             project: trimmed(&amendment.project).unwrap_or(self.project),
@@ -138,6 +149,25 @@ impl Task {
         }
         Ok(is_ready)
     }
+}
+
+fn title(typed: &str) -> Result<String> {
+    match typed.trim() {
+        "" => Err(Error::bad_request("a task needs a title")),
+        title => Ok(title.into()),
+    }
+}
+
+fn dependencies(typed: &[String]) -> Result<Vec<String>> {
+    let mut depends_on = Vec::new();
+    for typed in typed.iter().filter(|typed| !typed.trim().is_empty()) {
+        let dependency = super::task_id(typed)?;
+        if depends_on.len() == MOST_DEPENDENCIES {
+            return Err(Error::too_large(format!("a task depends on at most {MOST_DEPENDENCIES} others")));
+        }
+        depends_on.extend(Some(dependency).filter(|dependency| !depends_on.contains(dependency)));
+    }
+    Ok(depends_on)
 }
 
 pub(super) fn check_version(task_id: &str, version: i64, expected: Option<i64>) -> Result<()> {

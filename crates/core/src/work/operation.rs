@@ -1,4 +1,4 @@
-use super::{Amendment, Checkpoint, ClaimRequest, ClaimUpdate, Declaration, Handoff, NewNote, Release};
+use super::{Checkpoint, ClaimRequest, ClaimUpdate, Declaration, Handoff, NewNote, Release, TaskPatch};
 use crate::{Error, Result};
 use serde::Serialize;
 
@@ -13,7 +13,7 @@ pub enum Operation {
     Handoff(Handoff),
     Release(Release),
     Declare(Declaration),
-    Amend(Amendment),
+    Amend(TaskPatch),
     Note(NewNote),
 }
 

@@ -76,7 +76,9 @@ pub(super) async fn act(line: &Pipeline, verb: &str, frame: &str) -> Result<()> 
         }
 
         Request::LedgerTask(request) => perform(request.map(Operation::Declare)).await,
-        Request::LedgerTaskUpdate(request) => perform(request.map(Operation::Amend)).await,
+        Request::LedgerTaskUpdate(request) => {
+            perform(request.map(|amendment| Operation::Amend(amendment.into()))).await
+        }
         Request::LedgerProgress { task_id, kind, payload, idem_key } => {
             perform(OnTask { task_id, request: Operation::Note(NewNote { kind, text: payload }), idem_key }).await
         }

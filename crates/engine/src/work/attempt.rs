@@ -62,7 +62,7 @@ impl Attempt {
             Operation::Handoff(handoff) => claims::hand_off(tx, log, id, handoff),
             Operation::Release(release) => claims::release(tx, log, id, release),
             Operation::Declare(declaration) => board::declare(tx, log, id, declaration, party),
-            Operation::Amend(amendment) => board::amend(tx, log, id, amendment),
+            Operation::Amend(patch) => board::amend(tx, log, id, patch),
             Operation::Note(note) => board::note(tx, log, id, note),
         }?;
         self.retry.iter().try_for_each(|retry| retry.remember(tx, party.name(), &change))?;

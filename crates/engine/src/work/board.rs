@@ -2,7 +2,7 @@
 
 use super::record::Recorder;
 use crate::chat::Party;
-use synapse_core::work::{Amendment, Change, Declaration, NewNote, Note, NoteKind};
+use synapse_core::work::{Change, Declaration, NewNote, Note, NoteKind, Task, TaskPatch};
 use synapse_core::{Error, Result, chat};
 use synapse_store::Tx;
 use synapse_store::work::tasks;
@@ -18,18 +18,27 @@ pub(super) fn declare(
         party.thread(tx, &tx.workspace(), thread)?;
     }
     let task = declaration.declare(id, tasks::find(tx, tx.id(), id)?, log.actor, tx.now)?;
+    check_for_cycle(tx, &task)?;
+    log.record(tx, Change::TaskDeclared(task))
+}
+
+pub(super) fn amend(tx: &mut Tx, log: &Recorder, id: &str, patch: &TaskPatch) -> Result<Change> {
+    let task = tasks::find(tx, tx.id(), id)?.ok_or_else(|| no_such_task(id))?.amended(patch, tx.now)?;
+    if patch.depends_on.is_some() {
+        check_for_cycle(tx, &task)?;
+    }
+    log.record(tx, Change::TaskUpdated(task))
+}
+
+fn check_for_cycle(tx: &Tx, task: &Task) -> Result<()> {
+    let id = &task.task_id;
     if !task.depends_on.is_empty() {
         let dependents = tasks::with_dependents(tx, id)?;
         if let Some(circular) = task.depends_on.iter().find(|&dependency| dependents.contains(dependency)) {
             return Err(Error::conflict(format!("{id} cannot depend on {circular}: that would be a cycle")));
         }
     }
-    log.record(tx, Change::TaskDeclared(task))
-}
-
-pub(super) fn amend(tx: &mut Tx, log: &Recorder, id: &str, amendment: &Amendment) -> Result<Change> {
-    let task = tasks::find(tx, tx.id(), id)?.ok_or_else(|| no_such_task(id))?;
-    log.record(tx, Change::TaskUpdated(task.amended(amendment, tx.now)?))
+    Ok(())
 }
 
 /// A note may be on any id, since a claim needs no task on the board.

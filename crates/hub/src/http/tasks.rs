@@ -40,12 +40,12 @@ async fn task(Auth(caller): Auth<Caller>, Path(task_id): Path<String>) -> Result
     Ok(Json(caller.task(&task_id).await?))
 }
 
-/// Change a task's status, suggested owner or project
+/// Change some fields of a task
 #[utoipa::path(patch, path = "/tasks/{task_id}", responses((status = 200, body = Task)))]
 async fn amend_task(
     Auth(caller): Auth<Caller>,
     Path(task_id): Path<String>,
-    Json(body): Json<Keyed<Amendment>>,
+    Json(body): Json<Keyed<TaskPatch>>,
 ) -> Result<Json<Answer>> {
     Ok(Json(caller.work_on(task_id, body.map(Operation::Amend)).await?.into()))
 }

@@ -58,6 +58,20 @@ async fn a_repeat_over_http_gets_the_first_answer() {
 }
 
 #[tokio::test]
+async fn a_patch_changes_any_field_of_a_task_under_the_rules_of_declaring() {
+    let hub = Hub::start().await;
+    let task = json!({"task_id": "T", "title": "Old", "description": "kept"});
+    hub.request(&hub.owner, "POST /tasks").json(&task).expect(201).await;
+    let patch = |body: Value| hub.request(&hub.owner, "PATCH /tasks/T").json(&body);
+
+    let patched = patch(json!({"title": " New ", "depends_on": ["U", "U"]})).expect(200).await;
+    assert_has(&patched, json!({"title": "New", "description": "kept", "depends_on": ["U"], "version": 2}));
+    patch(json!({"title": ""})).expect(400).await;
+    patch(json!({"depends_on": ["T"]})).expect(409).await;
+    assert_eq!(patch(json!({"description": "new"})).expect(200).await["description"], "new");
+}
+
+#[tokio::test]
 async fn http_takes_no_operation_that_would_be_too_large_for_the_bus_to_announce() {
     let hub = Hub::start().await;
     let request = hub.request(&hub.owner, "POST /tasks/T/claim").json(&json!({"note": "x".repeat(1 << 20)}));
