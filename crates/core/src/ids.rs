@@ -48,6 +48,7 @@ ids! {
     TokenId "",
     SourceId "",
     EventId "",
+    RunId "",
 }
 
 impl MessageId {

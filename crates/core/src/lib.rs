@@ -13,6 +13,7 @@ pub mod name;
 mod paging;
 pub mod reaction;
 pub mod search;
+mod settings;
 pub mod stream;
 pub mod target;
 pub mod text;
@@ -24,8 +25,9 @@ pub use error::{Code, Error, Problem, Result};
 pub use ids::*;
 pub use limits::Limits;
 pub use paging::{Limit, Page, Paging};
-pub use time::Timestamp;
-pub use workspace::{Settings, SettingsPatch, Workspace};
+pub use settings::{Settings, SettingsPatch};
+pub use time::{DAY, Timestamp, seconds};
+pub use workspace::Workspace;
 
 /// An enum whose variants have one spelling, on the wire and in the database.
 #[macro_export]

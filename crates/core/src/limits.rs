@@ -23,6 +23,10 @@ pub struct Limits {
     pub unsent_bytes: usize,
     pub connections: usize,
     pub shortest_lease_seconds: f64,
+    pub runs_at_once: usize,
+    pub model_calls_per_run: usize,
+    /// How long the dispatcher waits for its model.
+    pub dispatch_seconds: f64,
 }
 
 impl Default for Limits {
@@ -43,6 +47,9 @@ impl Default for Limits {
             unsent_bytes: 512 * MIB,
             connections: 20_000,
             shortest_lease_seconds: 30.0,
+            runs_at_once: 8,
+            model_calls_per_run: 25,
+            dispatch_seconds: 10.0,
         }
     }
 }

@@ -45,6 +45,14 @@ pub fn project(name: &str) -> Option<&str> {
     name.split_once('/').map(|(project, _)| project).filter(|project| !project.is_empty())
 }
 
+/// Whether `text` has the name as a word of its own, in any letter case.
+pub fn is_named_in(text: &str, name: &str) -> bool {
+    let (text, name) = (fold(text), fold(name));
+    let continues = |sign: char| (sign.is_alphanumeric() && !crate::search::is_unspaced(sign)) || "_-/".contains(sign);
+    text.match_indices(&*name)
+        .any(|(at, _)| !text[..at].ends_with(continues) && !text[at + name.len()..].starts_with(continues))
+}
+
 /// A name for a person, a mind or a source, as it will be stored.
 pub fn validate(typed: &str) -> Result<String> {
     let name: String = typed.trim().nfc().collect();

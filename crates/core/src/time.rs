@@ -4,6 +4,8 @@ use std::ops::{Add, Sub};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use utoipa::ToSchema;
 
+pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
 /// A moment, to the millisecond. In JSON it is RFC 3339 in UTC.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, ToSchema)]
 #[schema(value_type = String, format = DateTime)]
@@ -23,6 +25,16 @@ impl Timestamp {
 
     pub fn from_seconds(seconds: f64) -> Self {
         Self((seconds * 1000.0).round() as i64)
+    }
+
+    /// Its date in UTC, as `2027-01-02`.
+    pub fn day(self) -> String {
+        self.to_string().split('T').next().unwrap_or_default().into()
+    }
+
+    /// The start of the next day in UTC.
+    pub fn next_midnight(self) -> Self {
+        Self(self.0 - self.0.rem_euclid(millis(DAY))) + DAY
     }
 
     /// Zero if `earlier` is later.
@@ -79,6 +91,11 @@ impl<'de> Deserialize<'de> for Timestamp {
             }
         }
     }
+}
+
+/// A setting in seconds. Too many to count mean for ever.
+pub fn seconds(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
 }
 
 /// How long a request with the parameter `wait` may be held.

@@ -1,7 +1,9 @@
+use crate::{ModelSettings, ToolServerSettings};
 use object_store::{ObjectStore, local::LocalFileSystem};
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 use synapse_core::Limits;
 use synapse_store::{Access, Store};
+use url::Url;
 
 /// The operator's settings that the engine acts on. Not `Debug`: it holds secrets.
 #[derive(Clone, Default)]
@@ -13,6 +15,18 @@ pub struct Config {
     pub setup_code: Option<String>,
     pub open_registration: bool,
     pub limits: Limits,
+    pub models: BTreeMap<String, ModelSettings>,
+    pub tools: BTreeMap<String, ToolServerSettings>,
+    pub services: ServiceUrls,
+}
+
+/// The `[services]` table: where each service's API is, if not at its usual address.
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ServiceUrls {
+    pub telegram_api: Option<Url>,
+    pub slack_api: Option<Url>,
+    pub github_api: Option<Url>,
 }
 
 impl Config {

@@ -1,6 +1,8 @@
 use crate::accounts::{Guard, Signer};
 use crate::bus::Budget;
+use crate::models::Models;
 use crate::space::Space;
+use crate::tools::ToolServers;
 use crate::{Config, secret, upkeep};
 use foldhash::HashMap;
 use object_store::ObjectStore;
@@ -20,6 +22,8 @@ pub(crate) struct Services {
     pub signer: Signer,
     pub guard: Guard,
     pub budget: Arc<Budget>,
+    pub models: Models,
+    pub tool_servers: ToolServers,
     pub stopping: CancellationToken,
 }
 
@@ -34,7 +38,7 @@ impl Hub {
     /// Opens the data, upgrading it if need be, and starts the background work.
     pub async fn open(config: Config) -> anyhow::Result<Arc<Self>> {
         let (store, objects) = config.open_storage(Access::Serve).await?;
-        let Config { setup_code, open_registration, limits, .. } = config;
+        let Config { setup_code, open_registration, limits, models, tools, .. } = config;
         let proposed = Identity { hub_id: format!("syn-{:08x}", rand::random::<u32>()), signing_key: secret::random() };
         let identity = store.write_hub(move |db, now| {
             names::all_leave(db, now)?;
@@ -47,6 +51,8 @@ impl Hub {
             hub_id,
             signer: Signer::new(&signing_key)?,
             guard: Guard::default(),
+            models: Models::new(models)?,
+            tool_servers: ToolServers::new(tools)?,
             budget: Arc::new(Budget::new(&limits)),
             limits,
             stopping: CancellationToken::new(),
@@ -84,6 +90,7 @@ impl Hub {
 
     /// Returns when all that is queued is on disk.
     pub async fn finish_shutdown(&self) -> Result<()> {
+        self.services.tool_servers.close().await;
         upkeep::save_last_seen(self, Timestamp::default()).await?;
         self.services.store.write_hub(|_, _| Ok(())).await
     }
@@ -97,7 +104,7 @@ impl Hub {
     }
 
     pub(crate) fn adopt(&self, workspace: Arc<Workspace>) {
-        let new = || Arc::new(Space::new(self.services.clone(), workspace.clone()));
+        let new = || Space::start(self.services.clone(), workspace.clone());
         let space = self.spaces.write().entry(workspace.id).or_insert_with(new).clone();
         space.adopt(workspace);
     }

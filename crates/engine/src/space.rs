@@ -2,6 +2,7 @@ use crate::bus::Room;
 use crate::chat::Bells;
 use crate::hub::Services;
 use crate::reactions::Dispatchers;
+use crate::runs::Scheduler;
 use parking_lot::RwLock;
 use std::{ops::Deref, sync::Arc};
 use synapse_core::bus::Close;
@@ -15,6 +16,7 @@ pub(crate) struct Space {
     pub room: Room,
     pub bells: Bells,
     pub dispatchers: Dispatchers,
+    pub scheduler: Scheduler,
     /// Wakes those who follow the log of tasks and claims.
     pub log_changed: Notify,
     services: Arc<Services>,
@@ -22,16 +24,19 @@ pub(crate) struct Space {
 }
 
 impl Space {
-    pub fn new(services: Arc<Services>, workspace: Arc<Workspace>) -> Self {
-        Self {
+    pub fn start(services: Arc<Services>, workspace: Arc<Workspace>) -> Arc<Self> {
+        let space = Arc::new(Self {
             id: workspace.id,
             room: Room::default(),
             bells: Bells::default(),
             dispatchers: Dispatchers::default(),
             log_changed: Notify::new(),
             services,
+            scheduler: Scheduler::default(),
             workspace: RwLock::new(workspace),
-        }
+        });
+        tokio::spawn(space.stopping.clone().run_until_cancelled_owned(Scheduler::serve(space.clone())));
+        space
     }
 
     pub fn workspace(&self) -> Arc<Workspace> {
@@ -57,6 +62,7 @@ impl Space {
         self.room.close_where(|seat| seat.check(&workspace).err());
         self.wake_all();
         self.dispatchers.follow(self, &workspace);
+        self.scheduler.wake();
     }
 
     pub fn shut_down(&self) {

@@ -4,8 +4,9 @@ use anyhow::{Context, anyhow, bail, ensure};
 use config::{Environment, File, FileFormat};
 use directories::ProjectDirs;
 use serde::{Deserialize, de::IgnoredAny};
-use std::{env, fs, path::PathBuf};
+use std::{collections::BTreeMap, env, fs, path::PathBuf};
 use synapse_core::Limits;
+use synapse_engine::{ModelSettings, ServiceUrls, ToolServerSettings};
 use url::Url;
 
 const PREFIX: &str = "SYNAPSE_HUB";
@@ -44,6 +45,9 @@ pub struct Settings {
     nats_url: Option<IgnoredAny>,
     files_url: Option<Url>,
     limits: Limits,
+    pub models: BTreeMap<String, ModelSettings>,
+    tools: BTreeMap<String, ToolServerSettings>,
+    services: ServiceUrls,
 }
 
 impl Settings {
@@ -80,6 +84,9 @@ impl Settings {
             setup_code: setup_code.map(Into::into),
             open_registration: self.open_registration,
             limits: self.limits.clone(),
+            models: self.models.clone(),
+            tools: self.tools.clone(),
+            services: self.services.clone(),
         })
     }
 }

@@ -3,8 +3,11 @@
 use crate::Db;
 use anyhow::ensure;
 
-const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/0001_foundation.sql"), include_str!("../migrations/0002_work.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/0001_foundation.sql"),
+    include_str!("../migrations/0002_work.sql"),
+    include_str!("../migrations/0003_runs.sql"),
+];
 
 /// Brings the schema up to date, each migration in a transaction of its own.
 pub(crate) fn apply(db: &Db) -> anyhow::Result<()> {

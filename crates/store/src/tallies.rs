@@ -18,6 +18,12 @@ pub(crate) enum Tally {
     Unseen(String),
     /// Mail to this address that no one has acknowledged.
     Mailbox(String),
+    /// These three are by day.
+    Events(String),
+    InputTokens(String),
+    OutputTokens(String),
+    /// 1 once the people have been told that this day's budget, of this size, is spent.
+    BudgetSpent(String),
 }
 
 impl Tally {
@@ -29,6 +35,10 @@ impl Tally {
             Self::AwaitingMinds => ("awaiting_minds", "", whole),
             Self::Unseen(sender) => ("unseen", sender, whole),
             Self::Mailbox(address) => ("mailbox", address, whole),
+            Self::Events(day) => ("events", day, whole),
+            Self::InputTokens(day) => ("input_tokens", day, whole),
+            Self::OutputTokens(day) => ("output_tokens", day, whole),
+            Self::BudgetSpent(budget) => ("budget_spent", budget, whole),
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::accounts::{members, tokens};
 use crate::chat::threads;
 use crate::db::Json;
-use crate::reactions::{instructions, sources};
+use crate::reactions::{instructions, profiles, sources};
 use crate::{Db, Tx};
 use std::sync::Arc;
 use synapse_core::accounts::Roster;
@@ -43,10 +43,12 @@ pub fn load(db: &Db, id: WorkspaceId) -> Result<Arc<Workspace>> {
         id,
         version,
         main: threads::main(db, id)?,
-        settings,
+        // Read as a patch, so that a setting which is newer than the row has its default.
+        settings: Settings::default().patched(settings),
         roster: Roster::new(members::all(db, id)?),
         bus_tokens: tokens::bus_tokens(db, id)?,
         sources: sources::all(db, id)?,
+        profiles: profiles::all(db, id)?,
         reaction: instructions::current(db, id, Document::Reaction)?,
         routing: instructions::current(db, id, Document::Routing)?,
     }))

@@ -51,6 +51,8 @@ pub enum Actor {
     Member(Arc<Member>),
     /// A name on the bus, signed in with a bus token.
     Guest(Arc<str>),
+    /// A model that answers in a session.
+    Profile(Arc<str>),
     /// The hub itself, on behalf of the source or task that it names.
     System(Arc<str>),
 }
@@ -59,14 +61,14 @@ impl Actor {
     pub fn name(&self) -> &str {
         match self {
             Self::Member(member) => &member.name,
-            Self::Guest(name) | Self::System(name) => name,
+            Self::Guest(name) | Self::Profile(name) | Self::System(name) => name,
         }
     }
 
     pub fn role(&self) -> Role {
         match self {
             Self::Member(member) if !member.is_mind() => Role::Human,
-            Self::Member(_) | Self::Guest(_) => Role::Agent,
+            Self::Member(_) | Self::Guest(_) | Self::Profile(_) => Role::Agent,
             Self::System(_) => Role::System,
         }
     }
@@ -74,7 +76,7 @@ impl Actor {
     pub fn member(&self) -> Option<&Arc<Member>> {
         match self {
             Self::Member(member) => Some(member),
-            Self::Guest(_) | Self::System(_) => None,
+            Self::Guest(_) | Self::Profile(_) | Self::System(_) => None,
         }
     }
 
@@ -144,15 +146,6 @@ impl Roster {
 
     pub fn named(&self, name: &str) -> Option<&Arc<Member>> {
         self.holder(name).filter(|member| !member.removed)
-    }
-
-    /// The stored spelling of a name that can answer a session.
-    pub fn profile(&self, typed: &str) -> Result<String> {
-        match self.named(typed.trim()) {
-            Some(member) if member.is_mind() => Ok(member.name.clone()),
-            _ if name::fold(typed.trim()) == name::ASSISTANT => Ok(name::ASSISTANT.into()),
-            _ => Err(Error::bad_request(format!("the profile {typed:?} is not a mind of this workspace"))),
-        }
     }
 
     /// The addresses that a name answers to: itself first, then its project and roles.

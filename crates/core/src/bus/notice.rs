@@ -3,7 +3,7 @@
 use super::{Board, Denial, InSeconds, ReleaseConfirmation, ReleaseIds, State};
 use crate::chat::Message;
 use crate::work::{Card, Claim, ClaimStatus, HandedOff, Note, ReleaseReceipt, Task};
-use crate::{MessageId, Timestamp, name};
+use crate::{MessageId, ThreadId, Timestamp, name};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -132,6 +132,10 @@ pub enum Notice {
     /// For a watcher: a message is new, or has changed.
     MessageUpdate {
         message: Box<Message>,
+    },
+    /// For a watcher: a run of this session has been queued, started or ended, or has called tools.
+    SessionUpdate {
+        session_id: ThreadId,
     },
     /// For a watcher.
     MessageDeleted {

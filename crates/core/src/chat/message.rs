@@ -82,9 +82,14 @@ impl Message {
         self.quoted_content = Some(text::first_chars(&quoted.content, QUOTE_CHARS).into());
     }
 
+    /// Empty unless `metadata` has text under `key`.
+    pub fn metadata_text(&self, key: &str) -> &str {
+        self.metadata.get(key).and_then(|value| value.as_str()).unwrap_or_default()
+    }
+
     /// The event that this is the record of.
     pub fn event_id(&self) -> Option<EventId> {
-        let is_record = self.metadata.get("source").is_some_and(|source| source == EVENT_SOURCE);
+        let is_record = self.metadata_text("source") == EVENT_SOURCE;
         self.metadata.get("event_id").filter(|_| is_record)?.as_i64().map(EventId)
     }
 
@@ -94,7 +99,7 @@ impl Message {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct File {
     pub id: FileId,
     pub name: String,

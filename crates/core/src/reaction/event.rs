@@ -70,4 +70,6 @@ pub struct Reading {
     pub kind: String,
     pub session_key: Option<String>,
     pub request: String,
+    /// The request is someone's words, and not merely the payload written out.
+    pub has_words: bool,
 }

@@ -28,6 +28,7 @@ impl Reading {
     pub fn of_generic(payload: &Value) -> Self {
         let filled = |field: &str| payload[field].as_str().filter(|text| !text.trim().is_empty());
         let words = ["text", "message", "content"].into_iter().find_map(filled).or(payload.as_str());
+        let words = words.filter(|words| !words.trim().is_empty());
         let session_key = match &payload["session_key"] {
             Value::Number(number) => Some(number.to_string()),
             _ => filled("session_key").map(Into::into),
@@ -35,9 +36,10 @@ impl Reading {
         Self {
             kind: text::first_chars(filled("type").unwrap_or("event"), 128).into(),
             session_key,
+            has_words: words.is_some(),
             request: match words {
-                Some(words) if !words.trim().is_empty() => words.into(),
-                _ => text::shortened(&payload.to_string(), SHORTENED_CHARS).into(),
+                Some(words) => words.into(),
+                None => text::shortened(&payload.to_string(), SHORTENED_CHARS).into(),
             },
         }
     }

@@ -1,4 +1,4 @@
-use crate::keywords;
+use crate::{Page, Timestamp, keywords};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -22,4 +22,20 @@ pub struct Instructions {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct NewInstructions {
     pub content: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Version {
+    #[serde(flatten)]
+    pub instructions: Instructions,
+    pub saved_by: String,
+    pub saved_at: Timestamp,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Versions {
+    /// Newest first.
+    pub versions: Vec<Version>,
+    #[serde(flatten)]
+    pub page: Page,
 }

@@ -28,7 +28,7 @@ static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
 });
 
 keywords! {
-    DecidedBy { Rule = "rule", BuiltIn = "built_in" }
+    DecidedBy { Rule = "rule", Model = "model", BuiltIn = "built_in" }
 }
 
 keywords! {
@@ -98,17 +98,24 @@ struct Rule {
 pub struct Rules {
     rules: Vec<Rule>,
     templates: Environment<'static>,
+    prose: String,
 }
 
 impl Rules {
     /// The error of a broken rule has its line in the document.
     pub fn parse(document: &str) -> Result<Self> {
-        let mut parsed = Self { rules: Vec::new(), templates: JINJA.clone() };
-        for (fence_line, block) in route_blocks(document.trim_start_matches('\u{FEFF}')) {
+        let (blocks, prose) = split(document.trim_start_matches('\u{FEFF}'));
+        let mut parsed = Self { rules: Vec::new(), templates: JINJA.clone(), prose };
+        for (fence_line, block) in blocks {
             let rule = parsed.compile(fence_line, &block)?;
             parsed.rules.push(rule);
         }
         Ok(parsed)
+    }
+
+    /// What the document says beside its rules, for a model. Headings and comments alone say nothing.
+    pub fn prose(&self) -> Option<&str> {
+        Some(&*self.prose).filter(|prose| !prose.is_empty())
     }
 
     fn compile(&mut self, line: u32, block: &str) -> Result<Rule> {
@@ -178,7 +185,7 @@ impl Rules {
 }
 
 /// An empty key is no key. A long one ends in its digest, so that it fits an index and stays distinct.
-fn bounded_key(key: &str) -> Option<String> {
+pub(super) fn bounded_key(key: &str) -> Option<String> {
     match (key.trim(), text::first_chars(key.trim(), KEY_CHARS)) {
         ("", _) => None,
         (key, beginning) if key == beginning => Some(key.into()),
@@ -186,23 +193,28 @@ fn bounded_key(key: &str) -> Option<String> {
     }
 }
 
-/// The text of each `route` block, with the line of its opening fence.
-fn route_blocks(document: &str) -> Vec<(u32, String)> {
-    let mut blocks: Vec<(u32, String)> = Vec::new();
-    let (mut line, mut counted, mut is_inside) = (1, 0, false);
+/// The text of each `route` block, with the line of its opening fence; and the prose around them.
+fn split(document: &str) -> (Vec<(u32, String)>, String) {
+    let (mut blocks, mut prose) = (Vec::<(u32, String)>::new(), String::new());
+    let (mut line, mut counted, mut copied) = (1, 0, 0);
+    let (mut is_in_rule, mut is_in_heading, mut says_something) = (false, false, false);
     for (event, span) in Parser::new(document).into_offset_iter() {
         match (event, blocks.last_mut()) {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) if info.eq_ignore_ascii_case("route") => {
                 line += lines_before(&document[counted..], span.start - counted);
-                (counted, is_inside) = (span.start, true);
+                prose += &document[copied..span.start];
+                (counted, copied, is_in_rule) = (span.start, span.end, true);
                 blocks.push((line, String::new()));
             }
-            (Event::Text(text), Some((_, block))) if is_inside => block.push_str(&text),
-            (Event::End(TagEnd::CodeBlock), _) => is_inside = false,
+            (Event::Text(text), Some((_, block))) if is_in_rule => block.push_str(&text),
+            (Event::Text(_) | Event::Code(_), _) => says_something |= !is_in_heading,
+            (Event::Start(Tag::Heading { .. }), _) => is_in_heading = true,
+            (Event::End(TagEnd::CodeBlock | TagEnd::Heading(_)), _) => (is_in_rule, is_in_heading) = (false, false),
             _ => {}
         }
     }
-    blocks
+    prose += &document[copied..];
+    (blocks, if says_something { prose.trim().replace("\r\n", "\n") } else { String::new() })
 }
 
 fn lines_before(text: &str, at: usize) -> u32 {

@@ -1,4 +1,4 @@
-use super::Event;
+use super::{Event, LastRun, OnBusy, RunStatus};
 use crate::chat::{Thread, ThreadKind};
 use crate::{EventId, Limit, Page, Paging, ThreadId, Timestamp, text};
 use serde::{Deserialize, Serialize};
@@ -22,14 +22,36 @@ pub struct Session {
     pub session_key: Option<String>,
     /// Who answers.
     pub profile: String,
+    pub running: bool,
+    /// The session that was busy when this one was opened in its place.
+    #[schema(required)]
+    pub continues_id: Option<ThreadId>,
+    #[schema(required)]
+    pub last_run: Option<LastRun>,
     pub created_at: Timestamp,
     pub last_active_at: Timestamp,
 }
 
+/// What a new event does about the newest session with its key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrival {
+    Joins,
+    /// It opens a new session, which continues the busy one.
+    Continues,
+    /// It opens a new session, which knows nothing of the old.
+    StartsAnew,
+}
+
 impl Session {
-    /// Whether a new event with this session's key continues it.
-    pub fn is_joinable(&self, ttl: Duration, now: Timestamp) -> bool {
-        now.since(self.last_active_at) < ttl
+    /// A session is not idle while it has a run to do.
+    pub fn meets_event(&self, ttl: Duration, on_busy: OnBusy, now: Timestamp) -> Arrival {
+        let has_work = self.running || self.last_run.as_ref().is_some_and(|run| run.status == RunStatus::Queued);
+        let idle = if has_work { Duration::ZERO } else { now.since(self.last_active_at) };
+        match on_busy {
+            _ if idle >= ttl => Arrival::StartsAnew,
+            OnBusy::Fresh if self.running => Arrival::Continues,
+            OnBusy::Fresh | OnBusy::Queue => Arrival::Joins,
+        }
     }
 
     pub fn thread(&self) -> Thread {
@@ -41,6 +63,13 @@ impl Session {
         let opening = request.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
         format!("{source}: {}", text::shortened(opening, NAME_CHARS))
     }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct NewSession {
+    /// By default, the workspace's.
+    pub profile: Option<String>,
+    pub content: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -55,6 +84,8 @@ pub struct Sessions {
 #[into_params(parameter_in = Query)]
 pub struct SessionQuery {
     pub source: Option<String>,
+    /// Of its last run.
+    pub status: Option<RunStatus>,
     /// 1 to 500; 50 by default.
     pub limit: Option<Limit>,
     pub offset: Option<u32>,

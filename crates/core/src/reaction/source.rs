@@ -1,3 +1,4 @@
+use super::OnBusy;
 use crate::{SourceId, Timestamp, WorkspaceId, json, keywords};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,8 @@ pub struct Source {
     pub kind: SourceKind,
     pub secret: String,
     pub profile: Option<String>,
+    pub on_busy: Option<OnBusy>,
+    pub debounce: std::time::Duration,
     pub created_at: Timestamp,
 }
 
@@ -35,6 +38,8 @@ impl Source {
             kind: self.kind,
             path: format!("/hooks/{workspace}/{}", utf8_percent_encode(&self.name, ESCAPED)),
             profile: self.profile.clone(),
+            on_busy: self.on_busy,
+            debounce_seconds: self.debounce.as_secs_f64(),
             created_at: self.created_at,
         }
     }
@@ -49,6 +54,10 @@ pub struct NewSource {
     pub secret: Option<String>,
     /// Who answers its events, unless a rule or the session says otherwise.
     pub profile: Option<String>,
+    /// By default, the workspace's setting.
+    pub on_busy: Option<OnBusy>,
+    /// How long a run waits for more events of its session; 10 at most.
+    pub debounce_seconds: Option<f64>,
 }
 
 /// What to change on a source. The rest stays.
@@ -59,6 +68,10 @@ pub struct SourcePatch {
     pub secret: Option<String>,
     #[serde(default, deserialize_with = "json::nullable", skip_serializing_if = "Option::is_none")]
     pub profile: Option<Option<String>>,
+    #[serde(default, deserialize_with = "json::nullable", skip_serializing_if = "Option::is_none")]
+    pub on_busy: Option<Option<OnBusy>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub debounce_seconds: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -69,6 +82,9 @@ pub struct SourceInfo {
     pub path: String,
     #[schema(required)]
     pub profile: Option<String>,
+    #[schema(required)]
+    pub on_busy: Option<OnBusy>,
+    pub debounce_seconds: f64,
     pub created_at: Timestamp,
 }
 

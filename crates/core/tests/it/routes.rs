@@ -35,6 +35,7 @@ fn workspace() -> Workspace {
         settings: Settings::default(),
         roster: Roster::new((0..).zip(names).map(member).collect()),
         bus_tokens: Vec::new(),
+        profiles: Vec::new(),
         sources: Vec::new(),
         reaction: unwritten(Document::Reaction),
         routing: unwritten(Document::Routing),

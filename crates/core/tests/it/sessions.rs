@@ -1,9 +1,12 @@
 use proptest::prelude::*;
-use synapse_core::reaction::Session;
+use synapse_core::reaction::{Arrival, OnBusy, Session};
 use synapse_core::{Settings, ThreadId, Timestamp};
 
 fn is_joinable(ttl_minutes: f64, idle_millis: i64) -> bool {
     let session = Session {
+        running: false,
+        continues_id: None,
+        last_run: None,
         id: ThreadId(2),
         name: "shop: refund".into(),
         source: Some("shop".into()),
@@ -13,7 +16,8 @@ fn is_joinable(ttl_minutes: f64, idle_millis: i64) -> bool {
         last_active_at: Timestamp(1 << 40),
     };
     let settings = Settings { reaction_session_ttl_minutes: ttl_minutes, ..Settings::default() };
-    session.is_joinable(settings.session_ttl(), Timestamp(session.last_active_at.0 + idle_millis))
+    session.meets_event(settings.session_ttl(), OnBusy::Fresh, Timestamp(session.last_active_at.0 + idle_millis))
+        == Arrival::Joins
 }
 
 #[test]

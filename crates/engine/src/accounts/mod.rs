@@ -11,12 +11,12 @@ mod settings;
 pub(crate) use credentials::{Holder, Signer};
 pub(crate) use guard::Guard;
 
-use synapse_core::{Error, Result, Workspace, name};
+use synapse_core::{Error, Result, Workspace};
 
 /// People, minds and profiles share one set of names.
-fn check_name_is_free(workspace: &Workspace, wanted: &str) -> Result<()> {
-    let holder = workspace.roster.holder(wanted).map(|member| &*member.name);
-    match holder.or((name::fold(wanted) == name::ASSISTANT).then_some(name::ASSISTANT)) {
+pub(crate) fn check_name_is_free(workspace: &Workspace, wanted: &str) -> Result<()> {
+    let holder = workspace.roster.holder(wanted).map(|member| &member.name);
+    match holder.or_else(|| Some(&workspace.model_profile(wanted)?.name)) {
         Some(taken) => Err(Error::name_taken(format!("the name {taken:?} is or was in use here; choose another"))),
         None => Ok(()),
     }

@@ -10,7 +10,7 @@ impl AsPerson {
     pub async fn change_settings(&self, patch: SettingsPatch) -> Result<Settings> {
         self.change(move |tx, _| {
             let workspace = tx.workspace();
-            let settings = workspace.settings.patched(&patch, &workspace.roster)?;
+            let settings = workspace.settings.clone().patched(patch.clone().checked(&workspace)?);
             workspaces::save_settings(tx, &settings).map(|()| settings)
         })
         .await

@@ -92,6 +92,9 @@ impl Hub {
         if space.stopping.is_cancelled() {
             return Err(Close::SHUTTING_DOWN.into());
         }
+        if seat.party.actor.is_person() {
+            space.room.relays.admit(&seat);
+        }
         let reads_own_mailbox = registration.mailbox && !seat.watches;
         let mail = reads_own_mailbox.then(|| (bus::message_at(registration.since_seq.unwrap_or(0)), last_message));
         let greeting = Greeting { space, seat, lease: lease.filter(|_| registration.lease), arrival, mail };

@@ -176,6 +176,10 @@ impl Room {
         self.seats.read().all().cloned().collect()
     }
 
+    pub fn people(&self) -> Vec<Arc<Seat>> {
+        self.seats.read().people.clone()
+    }
+
     pub fn watchers(&self) -> Vec<Arc<Seat>> {
         self.seats.read().people.iter().filter(|seat| seat.watches).cloned().collect()
     }

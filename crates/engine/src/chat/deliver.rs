@@ -2,6 +2,7 @@
 
 use super::{Party, Upload};
 use crate::bus::{Frames, Seat};
+use crate::runs::{self, Request};
 use crate::space::Space;
 use std::{rc::Rc, sync::Arc};
 use synapse_core::accounts::Member;
@@ -12,6 +13,7 @@ use synapse_core::reaction::Reaction;
 use synapse_core::{Result, Timestamp, Workspace, target::Matcher};
 use synapse_store::Tx;
 use synapse_store::chat::{files, messages, threads};
+use synapse_store::reactions::sessions;
 
 /// A message on its way into the log.
 pub(crate) struct Outgoing<'a> {
@@ -53,6 +55,10 @@ impl<'a> Outgoing<'a> {
         }
     }
 
+    pub fn marked(self, metadata: &[(&str, &str)]) -> Self {
+        Self { metadata: metadata.iter().map(|&(key, value)| (key.into(), value.into())).collect(), ..self }
+    }
+
     pub fn deliver(self, tx: &mut Tx, space: &Arc<Space>) -> Result<Rc<Sent>> {
         let Self { sender, route, content, metadata, quoted, uploads, origin, extra, receipt_requested, reaction } =
             self;
@@ -81,6 +87,8 @@ impl<'a> Outgoing<'a> {
         }
         if route.kind == ThreadKind::Session && sender.actor.is_person() {
             threads::add_member(tx, route.thread, sender.name())?;
+            let session = sessions::get(tx, tx.id(), route.thread)?;
+            runs::request_answer(tx, space, &session, Request::from_inside(entry.message.id))?;
         }
         let sent = Rc::new(Sent { entry, route, seats });
         let (published, space) = (sent.clone(), space.clone());

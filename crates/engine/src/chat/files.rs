@@ -4,11 +4,13 @@ use crate::hub::Services;
 use crate::space::Space;
 use crate::{Caller, secret};
 use bytes::Bytes;
+use foldhash::HashMap;
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use object_store::{ObjectStore, ObjectStoreExt, buffered::BufWriter, path::Path};
 use sha2::{Digest, Sha256};
 use std::{ops::Range, pin::pin, sync::Arc, time::Duration};
 use synapse_core::chat::{File, Files};
+use synapse_core::reaction::{Context, Turn};
 use synapse_core::{Error, FileId, Limits, MessageId, Result, Timestamp};
 use synapse_store::chat::files;
 use tokio::io::AsyncWriteExt;
@@ -97,6 +99,20 @@ impl Caller {
         })
         .await
     }
+}
+
+/// The bytes of the images that a model is to see.
+pub(crate) async fn read_images(space: &Space, context: &Context) -> Result<HashMap<FileId, Bytes>> {
+    let mut read = HashMap::default();
+    for turn in &context.turns {
+        let Turn::User { images, .. } = turn else { continue };
+        for &File { id, size, .. } in images {
+            if let Some((_, _, key)) = space.store.read(move |db| files::find(db, id)).await? {
+                read.insert(id, space.objects.get_range(&key.into(), 0..size).await.map_err(Error::storage)?);
+            }
+        }
+    }
+    Ok(read)
 }
 
 pub(super) fn check_count(count: usize, limits: &Limits) -> Result<()> {

@@ -21,6 +21,11 @@ impl From<Actor> for Party {
 }
 
 impl Party {
+    /// The hub, speaking for itself.
+    pub fn hub() -> Self {
+        Actor::System(synapse_core::name::HUB.into()).into()
+    }
+
     pub fn name(&self) -> &str {
         self.actor.name()
     }

@@ -1,13 +1,12 @@
 //! Routing stored events. Each source has one task, which takes them in the order stored.
 
-use super::record;
-use crate::AsPerson;
+use super::{decide::Decider, record};
 use crate::space::Space;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 use std::{sync::Arc, time::Duration};
-use synapse_core::reaction::{Preview, PreviewRequest, Reading, Rules};
-use synapse_core::{Result, SourceId, Timestamp, Workspace};
+use synapse_core::reaction::{Decision, Event, Rules};
+use synapse_core::{Result, SourceId, Workspace};
 use synapse_store::reactions::events;
 use tokio::runtime::Handle;
 use tokio::sync::Notify;
@@ -48,7 +47,7 @@ impl Dispatchers {
         self.wakers.lock().get(&source).into_iter().for_each(|waker| waker.notify_one());
     }
 
-    fn rules(&self, workspace: &Workspace) -> Result<Arc<Rules>> {
+    pub(super) fn rules(&self, workspace: &Workspace) -> Result<Arc<Rules>> {
         let mut compiled = self.rules.lock();
         match &*compiled {
             Some((version, rules)) if *version == workspace.routing.version => Ok(rules.clone()),
@@ -75,51 +74,34 @@ async fn run(space: Arc<Space>, source: SourceId, waker: Arc<Notify>) {
 
 /// Returns how many events it dispatched.
 async fn dispatch_next(space: &Arc<Space>, source: SourceId) -> Result<usize> {
-    let deciding = space.clone();
-    let decided = space.store.read(move |db| {
+    let drafting = space.clone();
+    let drafted = space.store.read(move |db| {
         let pending = events::pending(db, source, EVENTS_AT_ONCE, BYTES_AT_ONCE)?;
-        let rules = deciding.dispatchers.rules(&deciding.workspace())?;
-        let decided = pending
-            .into_iter()
-            .map(|event| (rules.decide(&event.source, &event.payload, Reading::of_generic(&event.payload)), event));
-        Ok(decided.collect::<Vec<_>>())
+        let rules = drafting.dispatchers.rules(&drafting.workspace())?;
+        let drafts = pending.into_iter().map(|event| (Decider::draft(&rules, &event.source, &event.payload), event));
+        Ok((drafts.collect::<Vec<_>>(), rules))
     });
-    let (decided, recording) = (decided.await?, space.clone());
-    if decided.is_empty() {
-        return Ok(0);
+    let (drafts, rules) = drafted.await?;
+    let (count, mut decider, mut decided) = (drafts.len(), Decider::new(space, rules), Vec::new());
+    for (draft, event) in drafts {
+        // What is decided does not wait for the model.
+        if decider.needs_the_model(&draft) {
+            carry_out(space, source, std::mem::take(&mut decided)).await?;
+        }
+        decided.push((decider.decide(&event.source, &event.payload, draft).await?, event));
     }
-    let recorded = space.store.write(space.id, move |tx| {
-        let workspace = tx.workspace();
-        let Some(source) = workspace.source(source) else { return Ok(0) };
-        decided.iter().try_for_each(|(decision, event)| record::carry_out(tx, &recording, source, event, decision))?;
-        Ok(decided.len())
-    });
-    recorded.await
+    carry_out(space, source, decided).await.map(|()| count)
 }
 
-impl AsPerson {
-    /// What would become of a payload. It changes nothing.
-    pub async fn preview_routing(&self, request: PreviewRequest) -> Result<Preview> {
-        self.read(move |db, caller| {
-            let workspace = caller.space.workspace();
-            let source = workspace.source_named(&request.source)?;
-            let rules = match &request.content {
-                Some(draft) => Arc::new(Rules::parse(draft)?),
-                None => caller.space.dispatchers.rules(&workspace)?,
-            };
-            let decision = rules.decide(&source.name, &request.payload, Reading::of_generic(&request.payload));
-            let session = record::newest_session(db, source, &decision)?;
-            let joined =
-                session.filter(|session| session.is_joinable(workspace.settings.session_ttl(), Timestamp::now()));
-            Ok(Preview {
-                profile: record::profile_for(&workspace, source, &decision, joined.as_ref())?,
-                session_key: decision.session_key,
-                request: decision.request,
-                decided_by: decision.decided_by,
-                reason: decision.reason,
-                ignored: decision.ignore,
-            })
-        })
-        .await
+async fn carry_out(space: &Arc<Space>, source: SourceId, decided: Vec<(Decision, Event)>) -> Result<()> {
+    if decided.is_empty() {
+        return Ok(());
     }
+    let recording = space.clone();
+    let recorded = space.store.write(space.id, move |tx| {
+        let workspace = tx.workspace();
+        let Some(source) = workspace.source(source) else { return Ok(()) };
+        decided.iter().try_for_each(|(decision, event)| record::carry_out(tx, &recording, source, event, decision))
+    });
+    recorded.await
 }

@@ -1,8 +1,10 @@
 //! Reactions: store the event, answer its sender, route it, and record its request in a session.
 
+mod decide;
 mod dispatch;
 mod events;
 mod instructions;
+mod profiles;
 mod record;
 mod sessions;
 mod sources;

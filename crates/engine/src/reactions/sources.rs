@@ -1,5 +1,6 @@
 use crate::{AsPerson, secret};
-use synapse_core::reaction::{IssuedSource, NewSource, Source, SourceInfo, SourcePatch, Sources};
+use std::time::Duration;
+use synapse_core::reaction::{IssuedSource, LONGEST_DEBOUNCE, NewSource, Source, SourceInfo, SourcePatch, Sources};
 use synapse_core::{Error, Result, SourceId, name};
 use synapse_store::reactions::sources;
 
@@ -18,6 +19,8 @@ impl AsPerson {
                 kind: wanted.kind,
                 secret: secret.clone(),
                 profile: wanted.profile.as_deref().map(|typed| workspace.profile(typed)).transpose()?,
+                on_busy: wanted.on_busy,
+                debounce: checked_debounce(wanted.debounce_seconds.unwrap_or(0.0))?,
                 created_at: tx.now,
             };
             sources::add(tx, &source)?;
@@ -40,6 +43,8 @@ impl AsPerson {
             if let Some(profile) = &patch.profile {
                 source.profile = profile.as_deref().map(|typed| workspace.profile(typed)).transpose()?;
             }
+            source.on_busy = patch.on_busy.unwrap_or(source.on_busy);
+            source.debounce = patch.debounce_seconds.map_or(Ok(source.debounce), checked_debounce)?;
             sources::update(tx, &source).map(|()| source.info(workspace.id))
         })
         .await
@@ -56,4 +61,12 @@ fn checked_secret(typed: &str) -> Result<String> {
         secret if (1..=1024).contains(&secret.len()) => Ok(secret.into()),
         _ => Err(Error::bad_request("a secret has from 1 to 1024 bytes; leave it out to get a random one")),
     }
+}
+
+/// A longer one is taken as the longest.
+fn checked_debounce(seconds: f64) -> Result<Duration> {
+    if seconds < 0.0 {
+        return Err(Error::bad_request("debounce_seconds must be 0 or more"));
+    }
+    Ok(synapse_core::seconds(seconds).min(LONGEST_DEBOUNCE))
 }

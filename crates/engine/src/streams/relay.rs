@@ -36,6 +36,8 @@ struct Readers {
     addressed: Vec<Arc<Seat>>,
     watching: Vec<Arc<Seat>>,
     next_seq: u64,
+    /// For a run's stream: its frames so far, for a person who comes late.
+    told: Option<Vec<Bytes>>,
 }
 
 impl Readers {
@@ -72,7 +74,7 @@ impl Relay {
         route: &Route,
         reply_to_id: Option<MessageId>,
     ) -> Result<Arc<Self>, StreamError> {
-        let stamp = json::write(&Stamp {
+        let stamp = Stamp {
             sender: sender.name(),
             target: route.target.as_deref().unwrap_or(name::ALL),
             kind: "stream",
@@ -82,24 +84,63 @@ impl Relay {
             channel: route.channel.as_deref(),
             thread_id: (route.kind != ThreadKind::Main).then_some(route.thread),
             reply_to_id,
-        });
+        };
         let is_reader = |seat: &Arc<Seat>| producer.is_none_or(|producer| producer.id != seat.id);
         let (mut addressed, mut watching) = (space.room.reached_by(&space.workspace(), route), space.room.watchers());
         addressed.retain(|seat| is_reader(seat) && !seat.watches);
         watching.retain(is_reader);
-        let readers = Mutex::new(Readers { addressed, watching, next_seq: 0 });
-        match space.room.relays.0.lock().entry(id.into()) {
+        Self::register(space, &stamp, route.thread, Readers { addressed, watching, ..Readers::default() })
+    }
+
+    /// A stream of the hub's own in a session. Every person reads it from the start, whenever they come.
+    pub(super) fn open_for_people(
+        space: &Space,
+        id: &str,
+        profile: &str,
+        session: ThreadId,
+        request: MessageId,
+    ) -> Result<Arc<Self>, StreamError> {
+        let stamp = Stamp {
+            sender: profile,
+            target: name::ALL,
+            kind: "stream",
+            stream_id: id,
+            hub_id: &space.hub_id,
+            role: Role::Agent,
+            channel: None,
+            thread_id: Some(session),
+            reply_to_id: Some(request),
+        };
+        let relay = Self::register(space, &stamp, session, Readers { told: Some(Vec::new()), ..Readers::default() })?;
+        space.room.people().iter().for_each(|seat| relay.admit(seat));
+        Ok(relay)
+    }
+
+    fn register(space: &Space, stamp: &Stamp, thread: ThreadId, readers: Readers) -> Result<Arc<Self>, StreamError> {
+        let (id, sender, readers) = (stamp.stream_id.to_owned(), stamp.sender.into(), Mutex::new(readers));
+        match space.room.relays.0.lock().entry(id.clone()) {
             Entry::Occupied(_) => Err(StreamError::AlreadyOpen),
-            Entry::Vacant(place) => Ok(place
-                .insert(Arc::new(Self {
-                    id: id.into(),
-                    stamp,
-                    thread: route.thread,
-                    sender: sender.name().into(),
-                    readers,
-                }))
-                .clone()),
+            Entry::Vacant(place) => {
+                Ok(place.insert(Arc::new(Self { id, stamp: json::write(stamp), thread, sender, readers })).clone())
+            }
         }
+    }
+
+    fn admit(&self, seat: &Arc<Seat>) {
+        let Readers { watching, told: Some(told), .. } = &mut *self.readers.lock() else { return };
+        if watching.iter().all(|reader| reader.id != seat.id) {
+            told.iter().for_each(|frame| seat.outbox.push(frame.clone()));
+            watching.push(seat.clone());
+        }
+    }
+
+    /// The next frame of a stream of the hub's own.
+    pub(super) fn add(&self, frame_type: FrameType, text: &str) {
+        let readers = &mut *self.readers.lock();
+        let frame = self.frame(frame_type, readers.next_seq, text);
+        readers.watching.iter().for_each(|seat| seat.outbox.push(frame.clone()));
+        readers.told.iter_mut().for_each(|told| told.push(frame.clone()));
+        readers.next_seq += 1;
     }
 
     /// Shares whole frames with every reader. `next_seq` follows the last of them.
@@ -128,7 +169,7 @@ impl Relay {
 
     /// Ends the stream for its readers, in the producer's name, unless it has ended.
     pub fn end(&self, frame_type: FrameType, reason: &str) {
-        let Readers { addressed, watching, next_seq } = std::mem::take(&mut *self.readers.lock());
+        let Readers { addressed, watching, next_seq, .. } = std::mem::take(&mut *self.readers.lock());
         let frame = self.frame(frame_type, next_seq, reason);
         addressed.iter().chain(&watching).for_each(|seat| seat.outbox.push(frame.clone()));
     }
@@ -143,6 +184,11 @@ impl Relay {
 }
 
 impl Relays {
+    /// Lets a person who has just come read the runs that are under way.
+    pub fn admit(&self, person: &Arc<Seat>) {
+        self.0.lock().values().for_each(|relay| relay.admit(person));
+    }
+
     /// Someone has left a channel. Their streams in it end, and the others' end for them.
     pub fn leave(&self, thread: ThreadId, name: &str) {
         for relay in self.0.lock().values().filter(|relay| relay.thread == thread) {

@@ -49,7 +49,7 @@ pub(super) fn note(tx: &mut Tx, log: &Recorder, id: &str, note: &NewNote) -> Res
     chat::check_content_size(&note.text, &log.space.limits)?;
     let kind = note.kind.unwrap_or(NoteKind::Note);
     let noted = post(tx, log, id, kind, &note.text)?;
-    log.report(tx, id, kind.as_str(), &note.text).map(|()| noted)
+    log.report(tx, id, kind.as_str(), &note.text).map(|_| noted)
 }
 
 pub(super) fn post(tx: &mut Tx, log: &Recorder, id: &str, kind: NoteKind, text: &str) -> Result<Change> {

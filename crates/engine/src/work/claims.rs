@@ -1,8 +1,8 @@
 //! Taking, keeping, passing on and giving up a claim.
 
-use super::board;
 use super::leases::Attendance;
 use super::record::Recorder;
+use super::{board, delegation};
 use foldhash::HashSet;
 use synapse_core::work::*;
 use synapse_core::{Error, Result};
@@ -57,7 +57,10 @@ pub(super) fn release(tx: &mut Tx, log: &Recorder, id: &str, release: &Release) 
     if !release.evidence.is_empty() {
         board::post(tx, log, id, NoteKind::Assessment, &summary)?;
     }
-    log.report(tx, id, "released", &summary).map(|()| released)
+    if let Some(report) = log.report(tx, id, "released", &summary)? {
+        delegation::hand_back(tx, log, id, &release.evidence, report)?;
+    }
+    Ok(released)
 }
 
 /// Notes that `waiter` waits for a claim, unless its holder waits, however indirectly, for `waiter`.

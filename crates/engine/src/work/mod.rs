@@ -3,6 +3,7 @@
 mod attempt;
 mod board;
 mod claims;
+mod delegation;
 mod leases;
 mod record;
 mod snapshots;
@@ -10,5 +11,6 @@ mod tasks;
 
 pub(crate) use attempt::Attempt;
 pub(crate) use claims::wait;
+pub(crate) use delegation::hand_out;
 pub(crate) use leases::{end_expired_leases, sweep};
 pub(crate) use snapshots::{board, confirm_release, manifest, state};

@@ -4,12 +4,12 @@ use crate::bus::Frames;
 use crate::chat::{Outgoing, Party, route_in};
 use crate::space::Space;
 use std::sync::Arc;
-use synapse_core::accounts::Actor;
+
 use synapse_core::bus::ReleaseIds;
 use synapse_core::chat::{Route, TASK_SOURCE, ThreadKind};
-use synapse_core::json::Object;
+
 use synapse_core::work::Change;
-use synapse_core::{Result, name};
+use synapse_core::{MessageId, Result, name};
 use synapse_store::Tx;
 use synapse_store::chat::threads;
 use synapse_store::work::{log, tasks};
@@ -37,30 +37,26 @@ impl Recorder<'_> {
     }
 
     /// A `task_note` in the task's thread, if it has one.
-    pub fn report(&self, tx: &mut Tx, task_id: &str, kind: &str, text: &str) -> Result<()> {
+    pub fn report(&self, tx: &mut Tx, task_id: &str, kind: &str, text: &str) -> Result<Option<MessageId>> {
         let (workspace, thread) = (tx.workspace(), tasks::find(tx, tx.id(), task_id)?.and_then(|task| task.thread_id));
         let route = match thread.map_or(Ok(None), |thread| threads::find(tx, tx.id(), thread))? {
-            None => return Ok(()),
+            None => return Ok(None),
             Some(thread) if thread.kind == ThreadKind::Main => {
-                Route::in_main(&workspace, &hub().actor, Some(name::ALL))?
+                Route::in_main(&workspace, &Party::hub().actor, Some(name::ALL))?
             }
-            Some(thread) => route_in(tx, &workspace, &thread, &hub())?,
+            Some(thread) => route_in(tx, &workspace, &thread, &Party::hub())?,
         };
-        self.write_note(tx, route, task_id, kind, text)
+        self.write_note(tx, route, task_id, kind, text).map(Some)
     }
 
     /// A `task_note` for one name, which waits for it like any mail.
     pub fn tell(&self, tx: &mut Tx, recipient: &str, task_id: &str, kind: &str, text: &str) -> Result<()> {
-        self.write_note(tx, Route::in_main(&tx.workspace(), &hub().actor, Some(recipient))?, task_id, kind, text)
+        let route = Route::in_main(&tx.workspace(), &Party::hub().actor, Some(recipient))?;
+        self.write_note(tx, route, task_id, kind, text).map(drop)
     }
 
-    fn write_note(&self, tx: &mut Tx, route: Route, task_id: &str, kind: &str, text: &str) -> Result<()> {
+    fn write_note(&self, tx: &mut Tx, route: Route, task_id: &str, kind: &str, text: &str) -> Result<MessageId> {
         let metadata = [("source", TASK_SOURCE), ("task_id", task_id), ("kind", kind), ("author", self.actor)];
-        let metadata = Object::from_iter(metadata.map(|(key, value)| (key.into(), value.into())));
-        Outgoing { metadata, ..Outgoing::new(&hub(), route, text.into()) }.deliver(tx, self.space).map(drop)
+        Ok(Outgoing::new(&Party::hub(), route, text.into()).marked(&metadata).deliver(tx, self.space)?.entry.message.id)
     }
-}
-
-fn hub() -> Party {
-    Actor::System(name::HUB.into()).into()
 }

@@ -3,8 +3,9 @@ use crate::settings::{Location, LogFormat, Settings};
 use anyhow::Context;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::io::{self, IsTerminal, Write};
-use synapse_engine::Hub;
-use tracing_subscriber::filter::Targets;
+use synapse_core::reaction::DEFAULT_MODEL;
+use synapse_engine::{Hub, ModelSettings};
+use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::{Layer, fmt, layer::SubscriberExt, util::SubscriberInitExt};
 
 const USUAL_ADDRESS: &str = "127.0.0.1:8876";
@@ -16,11 +17,15 @@ pub struct Serve {
     /// The address to listen on [default: 127.0.0.1:8876]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
+    /// The default model: ollama/NAME, openai/NAME or anthropic/NAME
+    #[arg(long, value_name = "PROVIDER/NAME")]
+    model: Option<ModelSettings>,
 }
 
 impl Serve {
     pub async fn run(self) -> anyhow::Result<()> {
-        let settings = Settings::load(&self.location)?;
+        let mut settings = Settings::load(&self.location)?;
+        settings.models.extend(self.model.map(|model| (DEFAULT_MODEL.into(), model)));
         start_logging(&settings)?;
         let stop = stop_signal()?;
         let hub = Hub::open(settings.for_engine()?).await?;
@@ -48,6 +53,8 @@ fn start_logging(settings: &Settings) -> anyhow::Result<()> {
     let level = level.context("log must be error, warn, info, debug or trace")?;
     // At their finer levels, libraries log the parameters of queries and requests.
     let filter = Targets::new().with_default(level.min(tracing::Level::WARN)).with_target("synapse", level);
+    // These two quote what other servers sent them, even in their errors.
+    let filter = filter.with_target("genai", LevelFilter::OFF).with_target("rmcp", LevelFilter::OFF);
     let lines = fmt::layer().with_writer(io::stderr);
     let lines = match settings.log_format {
         LogFormat::Text => lines.with_ansi(io::stderr().is_terminal()).boxed(),

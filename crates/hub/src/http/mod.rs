@@ -5,8 +5,10 @@ mod chat;
 mod extract;
 mod files;
 mod meta;
-mod reactions;
 mod respond;
+mod routing;
+mod sessions;
+mod sources;
 mod tasks;
 mod web;
 
@@ -27,14 +29,22 @@ type Result<T> = std::result::Result<T, Refusal>;
 #[derive(utoipa::OpenApi)]
 #[openapi(
     info(title = "Synapse", description = "A hub between people, LLM agents and outside events."),
-    components(schemas(Limit, Problem)),
+    components(schemas(Limit, synapse_core::reaction::RunStatus, synapse_core::work::TaskStatus, Problem)),
     security(("bearer" = []))
 )]
 struct Base;
 
 fn routes() -> Routes {
-    let subjects =
-        [accounts::routes(), chat::routes(), files::routes(), tasks::routes(), reactions::routes(), meta::routes()];
+    let subjects = [
+        accounts::routes(),
+        chat::routes(),
+        files::routes(),
+        tasks::routes(),
+        sources::routes(),
+        routing::routes(),
+        sessions::routes(),
+        meta::routes(),
+    ];
     subjects.into_iter().fold(Routes::with_openapi(<Base as utoipa::OpenApi>::openapi()), Routes::merge)
 }
 

@@ -31,8 +31,14 @@ struct Hook {
 
 impl Hook {
     async fn new(hub: &Hub, name: &str, profile: Option<&str>) -> Self {
-        let source =
-            NewSource { name: name.into(), kind: SourceKind::Generic, secret: None, profile: profile.map(Into::into) };
+        let source = NewSource {
+            name: name.into(),
+            kind: SourceKind::Generic,
+            secret: None,
+            on_busy: None,
+            debounce_seconds: None,
+            profile: profile.map(Into::into),
+        };
         let issued = hub.owner.create_source(&source).await.unwrap();
         Self { path: issued.source.path, poster: hub.owner.with_token(issued.secret), owner: hub.owner.clone() }
     }

@@ -1,12 +1,12 @@
 //! How our types go into parameters and come out of columns.
 
 use serde::{Serialize, de::DeserializeOwned};
-use std::borrow::Cow;
+use std::{borrow::Cow, time::Duration};
 use synapse_core::accounts::MemberKind;
 use synapse_core::chat::{Audience, DeliveryState, Progress, Role, ThreadKind};
-use synapse_core::reaction::{DecidedBy, Document, EventStatus, SourceKind};
+use synapse_core::reaction::{DecidedBy, Document, EventStatus, OnBusy, RunStatus, SourceKind};
 use synapse_core::work::TaskStatus;
-use synapse_core::{EventId, FileId, MemberId, MessageId, SourceId, ThreadId, Timestamp, TokenId, WorkspaceId};
+use synapse_core::{EventId, FileId, MemberId, MessageId, RunId, SourceId, ThreadId, Timestamp, TokenId, WorkspaceId};
 use synapse_core::{json, text};
 
 /// A parameter. A null has a type too, because PostgreSQL prepares a statement for fixed types.
@@ -100,9 +100,10 @@ macro_rules! stored_as {
 stored_as! { Int: i64; |number| *number; |number| Some(number); }
 stored_as! { Int: u32; |count| i64::from(*count); |count| count.try_into().ok(); }
 stored_as! { Int: u64, usize; |count| i64::try_from(*count).unwrap_or(i64::MAX); |count| count.try_into().ok(); }
+stored_as! { Int: Duration; |span| (Timestamp(0) + *span).0; |millis| Some(Timestamp(millis).since(Timestamp(0))); }
 stored_as! { Int: bool; |flag| i64::from(*flag); |number| Some(number != 0); }
 stored_as! {
-    Int: WorkspaceId, MemberId, MessageId, ThreadId, FileId, TokenId, SourceId, EventId, Timestamp;
+    Int: WorkspaceId, MemberId, MessageId, ThreadId, FileId, TokenId, SourceId, EventId, RunId, Timestamp;
     |id| id.0;
     |number| Some(Self(number));
 }
@@ -110,7 +111,7 @@ stored_as! { Text: str; |words| text::without_nul(words); }
 stored_as! { Text: String; |words| text::without_nul(words); |words| Some(words.into()); }
 stored_as! {
     Text: MemberKind, Role, Audience, ThreadKind, Progress, DeliveryState, SourceKind, Document, EventStatus, DecidedBy,
-        TaskStatus;
+        TaskStatus, RunStatus, OnBusy;
     |keyword| keyword.as_str().into();
     |word| Self::from_word(word);
 }

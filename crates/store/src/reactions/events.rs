@@ -1,10 +1,11 @@
 //! Stored deliveries from sources, and what became of each.
 
 use crate::db::{FromRow, Row};
+use crate::tallies::Tally;
 use crate::{Db, Tx};
 use serde_json::Value;
 use synapse_core::reaction::{Event, EventStatus, Source};
-use synapse_core::{EventId, Paging, Result, SourceId, WorkspaceId};
+use synapse_core::{EventId, Paging, Result, SourceId, ThreadId, WorkspaceId};
 
 /// `?1` is the size above which the payload is left out.
 const SELECT: &str =
@@ -37,18 +38,32 @@ pub fn with_delivery_key(db: &Db, source: SourceId, key: &str) -> Result<Option<
 }
 
 /// `payload` is JSON.
-pub fn add(tx: &Tx, source: &Source, delivery_key: Option<&str>, kind: &str, payload: &str) -> Result<EventId> {
+pub fn add(tx: &mut Tx, source: &Source, delivery_key: Option<&str>, kind: &str, payload: &str) -> Result<EventId> {
     let id = tx.insert(
         "INSERT INTO events (workspace_id, source_id, source, delivery_key, type, status, received_at, payload_bytes)
          VALUES (?1, ?2, ?3, ?4, ?5, 'pending', ?6, ?7)",
         &[&tx.id(), &source.id, &source.name, &delivery_key, &kind, &tx.now, &payload.len()],
     )?;
     tx.run("INSERT INTO event_payloads (event_id, payload) VALUES (?1, ?2)", &[&id, &payload])?;
+    tx.tally(Tally::Events(tx.now.day()), 1);
     Ok(EventId(id))
 }
 
 pub fn find(db: &Db, workspace: WorkspaceId, id: EventId) -> Result<Option<Event>> {
     db.maybe(&format!("{SELECT} WHERE id = ?2 AND workspace_id = ?3"), &[&usize::MAX, &id, &workspace])
+}
+
+/// The event that opened the session.
+pub fn first_in(db: &Db, session: ThreadId) -> Result<Option<Event>> {
+    db.maybe(&format!("{SELECT} WHERE session_id = ?2 ORDER BY id LIMIT 1"), &[&usize::MAX, &session])
+}
+
+/// The session's newest event but for `skip` of them.
+pub fn latest_in(db: &Db, session: ThreadId, skip: usize) -> Result<Option<Event>> {
+    db.maybe(
+        &format!("{SELECT} WHERE session_id = ?2 ORDER BY id DESC LIMIT 1 OFFSET ?3"),
+        &[&usize::MAX, &session, &skip],
+    )
 }
 
 pub fn source_of(db: &Db, id: EventId) -> Result<SourceId> {

@@ -1,4 +1,9 @@
 pub mod events;
 pub mod instructions;
+pub mod profiles;
+pub mod recalls;
+pub mod rounds;
+pub mod runs;
 pub mod sessions;
 pub mod sources;
+pub mod usage;

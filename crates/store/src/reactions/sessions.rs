@@ -4,10 +4,11 @@ use crate::chat::threads;
 use crate::db::{FromRow, Row};
 use crate::{Db, Tx};
 use synapse_core::chat::ThreadKind;
-use synapse_core::reaction::{Session, Source};
-use synapse_core::{EventId, Paging, Result, SourceId, ThreadId, WorkspaceId};
+use synapse_core::reaction::{LastRun, RunStatus, Session, Source};
+use synapse_core::{Error, EventId, Paging, Result, SourceId, ThreadId, WorkspaceId};
 
-const SELECT: &str = "SELECT t.id, t.name, s.source, s.session_key, s.profile, t.created_at, t.last_active_at
+const SELECT: &str = "SELECT t.id, t.name, s.source, s.session_key, s.profile, s.running, s.continues_id,
+                             s.last_run_status, s.last_run_error, t.created_at, t.last_active_at
                       FROM sessions s CROSS JOIN threads t WHERE t.id = s.thread_id";
 
 impl FromRow for Session {
@@ -18,25 +19,45 @@ impl FromRow for Session {
             source: row.take()?,
             session_key: row.take()?,
             profile: row.take()?,
+            running: row.take()?,
+            continues_id: row.take()?,
+            last_run: match (row.take::<Option<RunStatus>>()?, row.take()?) {
+                (Some(status), error) => Some(LastRun { status, error }),
+                (None, _) => None,
+            },
             created_at: row.take()?,
             last_active_at: row.take()?,
         })
     }
 }
 
-pub fn open(tx: &Tx, name: &str, source: &Source, key: Option<&str>, profile: &str) -> Result<Session> {
+#[derive(Default)]
+pub struct Opening<'a> {
+    pub name: &'a str,
+    pub profile: &'a str,
+    /// None if a person starts it.
+    pub source: Option<&'a Source>,
+    pub key: Option<&'a str>,
+    pub continues_id: Option<ThreadId>,
+}
+
+pub fn open(tx: &Tx, Opening { name, profile, source, key, continues_id }: Opening) -> Result<Session> {
     let thread = threads::create(tx, tx.id(), ThreadKind::Session, name, tx.now)?;
+    let (source_id, source) = source.map(|source| (source.id, source.name.clone())).unzip();
     tx.run(
-        "INSERT INTO sessions (thread_id, workspace_id, source_id, source, session_key, profile)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
-        &[&thread.id, &tx.id(), &source.id, &source.name, &key, &profile],
+        "INSERT INTO sessions (thread_id, workspace_id, source_id, source, session_key, profile, continues_id)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+        &[&thread.id, &tx.id(), &source_id, &source, &key, &profile, &continues_id],
     )?;
     Ok(Session {
         id: thread.id,
         name: thread.name,
-        source: Some(source.name.clone()),
+        source,
         session_key: key.map(Into::into),
         profile: profile.into(),
+        running: false,
+        continues_id,
+        last_run: None,
         created_at: tx.now,
         last_active_at: tx.now,
     })
@@ -44,6 +65,10 @@ pub fn open(tx: &Tx, name: &str, source: &Source, key: Option<&str>, profile: &s
 
 pub fn find(db: &Db, workspace: WorkspaceId, id: ThreadId) -> Result<Option<Session>> {
     db.maybe(&format!("{SELECT} AND s.thread_id = ?1 AND s.workspace_id = ?2"), &[&id, &workspace])
+}
+
+pub fn get(db: &Db, workspace: WorkspaceId, id: ThreadId) -> Result<Session> {
+    find(db, workspace, id)?.ok_or_else(|| Error::not_found(format!("there is no session {id}")))
 }
 
 pub fn newest_with_key(db: &Db, source: SourceId, key: &str) -> Result<Option<Session>> {
@@ -57,19 +82,30 @@ pub fn as_of_now(tx: &Tx, session: Session) -> Session {
 }
 
 /// Newest first.
-pub fn list(db: &Db, workspace: WorkspaceId, source: Option<SourceId>, paging: Paging) -> Result<Vec<Session>> {
-    let (column, id) = source.map_or(("workspace_id", workspace.0), |source| ("source_id", source.0));
-    let sql = format!("{SELECT} AND s.{column} = ?1 ORDER BY s.thread_id DESC LIMIT ?2 OFFSET ?3");
-    db.all(&sql, &[&id, &paging.fetch(), &paging.skip()])
+pub fn list(
+    db: &Db,
+    workspace: WorkspaceId,
+    source: Option<SourceId>,
+    status: Option<RunStatus>,
+    paging: Paging,
+) -> Result<Vec<Session>> {
+    let filter = match (source, status) {
+        (None, None) => "s.workspace_id = ?1",
+        (Some(_), None) => "s.source_id = ?2",
+        (None, Some(_)) => "s.workspace_id = ?1 AND s.last_run_status = ?3",
+        (Some(_), Some(_)) => "s.workspace_id = ?1 AND s.last_run_status = ?3 AND s.source_id + 0 = ?2",
+    };
+    let sql = format!("{SELECT} AND {filter} ORDER BY s.thread_id DESC LIMIT ?4 OFFSET ?5");
+    db.all(&sql, &[&workspace, &source, &status, &paging.fetch(), &paging.skip()])
 }
 
-/// The only change that a session's row ever gets: its name and history stay.
+/// Its name and history stay.
 pub fn set_profile(tx: &Tx, id: ThreadId, profile: &str) -> Result<()> {
     tx.run("UPDATE sessions SET profile = ?2 WHERE thread_id = ?1", &[&id, &profile])
 }
 
 /// Lets a mind into the session. `event` brings it the envelope, unless an earlier one has.
-pub fn admit(tx: &Tx, id: ThreadId, mind: &str, event: EventId) -> Result<()> {
+pub fn admit(tx: &Tx, id: ThreadId, mind: &str, event: Option<EventId>) -> Result<()> {
     tx.run(
         "INSERT INTO thread_members (thread_id, name, workspace_id, last_active_at, opening_event_id)
          VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING",

@@ -11,26 +11,42 @@ impl FromRow for Source {
             kind: row.take()?,
             secret: row.take()?,
             profile: row.take()?,
+            on_busy: row.take()?,
+            debounce: row.take()?,
             created_at: row.take()?,
         })
     }
 }
 
 pub(crate) fn all(db: &Db, workspace: WorkspaceId) -> Result<Vec<Source>> {
-    let sql = "SELECT id, name, kind, secret, profile, created_at FROM sources WHERE workspace_id = ?1 ORDER BY id";
+    let sql = "SELECT id, name, kind, secret, profile, on_busy, debounce, created_at FROM sources
+               WHERE workspace_id = ?1 ORDER BY id";
     db.all(sql, &[&workspace])
 }
 
 /// The source's own `id` is ignored: it gets a new one.
 pub fn add(tx: &Tx, source: &Source) -> Result<()> {
     tx.run(
-        "INSERT INTO sources (workspace_id, name, kind, secret, profile, created_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
-        &[&tx.id(), &source.name, &source.kind, &source.secret, &source.profile, &source.created_at],
+        "INSERT INTO sources (workspace_id, name, kind, secret, profile, created_at, on_busy, debounce)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+        &[
+            &tx.id(),
+            &source.name,
+            &source.kind,
+            &source.secret,
+            &source.profile,
+            &source.created_at,
+            &source.on_busy,
+            &source.debounce,
+        ],
     )
 }
 
 pub fn update(tx: &Tx, source: &Source) -> Result<()> {
-    tx.run("UPDATE sources SET secret = ?2, profile = ?3 WHERE id = ?1", &[&source.id, &source.secret, &source.profile])
+    tx.run(
+        "UPDATE sources SET secret = ?2, profile = ?3, on_busy = ?4, debounce = ?5 WHERE id = ?1",
+        &[&source.id, &source.secret, &source.profile, &source.on_busy, &source.debounce],
+    )
 }
 
 /// Its events and sessions stay. What it had accepted and not yet dispatched shows as failed.

@@ -1,4 +1,4 @@
-//! Sources, events, sessions and the two documents.
+//! Sources and their events.
 
 use super::extract::{Auth, Json, Path, Query, bearer, header_text, read_body};
 use super::respond::Created;
@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use axum::response::NoContent;
 use std::sync::Arc;
 use synapse_core::reaction::*;
-use synapse_core::{Error, EventId, ThreadId, WorkspaceId};
+use synapse_core::{Error, EventId, WorkspaceId};
 use synapse_engine::{AsPerson, Caller, Hub, Webhook};
 use utoipa_axum::routes;
 
@@ -20,10 +20,6 @@ pub fn routes() -> Routes {
         .routes(routes!(events))
         .routes(routes!(event))
         .routes(routes!(retry_event))
-        .routes(routes!(sessions))
-        .routes(routes!(session))
-        .routes(routes!(instructions, save_instructions))
-        .routes(routes!(preview_routing))
 }
 
 /// Deliver a webhook; it is on disk when this answers
@@ -89,38 +85,4 @@ async fn event(Auth(caller): Auth<Caller>, Path(id): Path<EventId>) -> Result<Js
 #[utoipa::path(post, path = "/events/{id}/retry", responses((status = 200, body = Event)))]
 async fn retry_event(Auth(person): Auth<AsPerson>, Path(id): Path<EventId>) -> Result<Json<Event>> {
     Ok(Json(person.retry_event(id).await?))
-}
-
-/// List the sessions, newest first
-#[utoipa::path(get, path = "/sessions", params(SessionQuery), responses((status = 200, body = Sessions)))]
-async fn sessions(Auth(person): Auth<AsPerson>, Query(query): Query<SessionQuery>) -> Result<Json<Sessions>> {
-    Ok(Json(person.sessions(query).await?))
-}
-
-/// Read a session
-#[utoipa::path(get, path = "/sessions/{id}", responses((status = 200, body = Session)))]
-async fn session(Auth(person): Auth<AsPerson>, Path(id): Path<ThreadId>) -> Result<Json<Session>> {
-    Ok(Json(person.session(id).await?))
-}
-
-/// Read the reaction or the routing document
-#[utoipa::path(get, path = "/instructions/{doc}", responses((status = 200, body = Instructions)))]
-async fn instructions(Auth(person): Auth<AsPerson>, Path(doc): Path<Document>) -> Json<Instructions> {
-    Json(person.instructions(doc))
-}
-
-/// Save a new version of a document
-#[utoipa::path(put, path = "/instructions/{doc}", responses((status = 200, body = Instructions)))]
-async fn save_instructions(
-    Auth(person): Auth<AsPerson>,
-    Path(doc): Path<Document>,
-    Json(new): Json<NewInstructions>,
-) -> Result<Json<Instructions>> {
-    Ok(Json(person.save_instructions(doc, new).await?))
-}
-
-/// Try the routing on a payload; it changes nothing
-#[utoipa::path(post, path = "/routing/preview", responses((status = 200, body = Preview)))]
-async fn preview_routing(Auth(person): Auth<AsPerson>, Json(request): Json<PreviewRequest>) -> Result<Json<Preview>> {
-    Ok(Json(person.preview_routing(request).await?))
 }

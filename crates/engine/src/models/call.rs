@@ -1,0 +1,186 @@
+//! One streamed call to a model.
+
+use super::settings::{Api, ModelSettings};
+use super::{Failure, Remedy};
+use crate::tools::ToolSpec;
+use anyhow::Context as _;
+use base64::{Engine, prelude::BASE64_STANDARD};
+use bytes::Bytes;
+use foldhash::HashMap;
+use futures_util::StreamExt;
+use genai::adapter::AdapterKind;
+use genai::chat::{
+    self, Binary, ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, ContentPart, JsonSpec, MessageContent,
+    StreamEnd, ToolResponse,
+};
+use genai::resolver::{AuthData, Endpoint};
+use genai::{Client, ModelIden, ServiceTarget};
+use serde_json::Value;
+use synapse_core::FileId;
+use synapse_core::reaction::{BYTES_PER_TOKEN, Context, TokenUse, ToolCall, Turn};
+
+pub(crate) struct Model {
+    /// Of its table in the settings.
+    pub name: String,
+    settings: ModelSettings,
+    key: Option<String>,
+    client: Client,
+}
+
+pub(crate) struct Prompt<'a> {
+    pub context: &'a Context,
+    /// The bytes of the context's images.
+    pub images: HashMap<FileId, Bytes>,
+    pub tools: &'a [ToolSpec],
+    /// The reply is to be JSON of this schema.
+    pub schema: Option<Value>,
+    pub most_bytes: usize,
+}
+
+pub(crate) struct Reply {
+    pub text: String,
+    /// Still without results.
+    pub calls: Vec<ToolCall>,
+    /// As the server counted it, or else estimated.
+    pub usage: TokenUse,
+}
+
+impl Model {
+    pub(super) fn new(name: String, settings: ModelSettings) -> anyhow::Result<Self> {
+        // A key that is missing fails each run with that cause, and does not keep the rest of the hub down.
+        let key = settings.api_key_env.as_deref().and_then(|variable| std::env::var(variable.trim()).ok());
+        let client = Client::builder().build().with_context(|| format!("cannot set up the model {name}"))?;
+        Ok(Self { name, key: key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty()), settings, client })
+    }
+
+    /// What a prompt may take of the window. The rest is for the reply.
+    pub fn prompt_tokens(&self) -> usize {
+        let window = self.settings.context_tokens();
+        window.saturating_sub(self.settings.max_output_tokens.map_or(window / 4, |most| most as usize))
+    }
+
+    pub fn sees_images(&self) -> bool {
+        self.settings.sees_images()
+    }
+
+    /// `on_text` gets the reply as it comes. A reply that breaks off is a failure.
+    pub async fn call(&self, prompt: Prompt<'_>, on_text: impl FnMut(&str)) -> Result<Reply, Failure> {
+        self.stream(prompt, on_text).await.map_err(|Failure { cause, remedy }| {
+            let cause = self.key.as_ref().map_or(cause.clone(), |key| cause.replace(key, "[the key]"));
+            Failure { cause: format!("the model {:?} failed: {cause}", self.name), remedy }
+        })
+    }
+
+    async fn stream(&self, prompt: Prompt<'_>, mut on_text: impl FnMut(&str)) -> Result<Reply, Failure> {
+        let (target, options) = (self.target()?, self.options(&prompt));
+        let response = self.client.exec_chat_stream(target, request(&prompt), Some(&options)).await;
+        let (mut events, mut text) = (response.map_err(|error| Failure::of(&error))?.stream, String::new());
+        let mut bytes = 0;
+        while let Some(event) = events.next().await {
+            match event.map_err(|error| Failure::of(&error))? {
+                ChatStreamEvent::Chunk(chunk) => {
+                    on_text(&chunk.content);
+                    text += &chunk.content;
+                    bytes += chunk.content.len();
+                }
+                ChatStreamEvent::ToolCallChunk(_) => bytes += 1,
+                ChatStreamEvent::End(end) => return Ok(reply(text, end, prompt.context)),
+                _ => {}
+            }
+            if bytes > prompt.most_bytes {
+                return Err(Failure {
+                    cause: format!("its answer went past {} bytes", prompt.most_bytes),
+                    remedy: Remedy::None,
+                });
+            }
+        }
+        Err(Failure::passing("its answer broke off"))
+    }
+
+    fn target(&self) -> Result<ServiceTarget, Failure> {
+        if let (Some(variable), None) = (&self.settings.api_key_env, &self.key) {
+            return Err(Failure {
+                cause: format!("the hub has no API key in the variable {variable}"),
+                remedy: Remedy::None,
+            });
+        }
+        let adapter = if self.settings.api == Api::Anthropic { AdapterKind::Anthropic } else { AdapterKind::OpenAI };
+        Ok(ServiceTarget {
+            endpoint: Endpoint::from_owned(self.settings.base_url()),
+            auth: AuthData::from_single(self.key.as_deref().unwrap_or("none")),
+            model: ModelIden::new(adapter, self.settings.model.trim()),
+        })
+    }
+
+    fn options(&self, prompt: &Prompt) -> ChatOptions {
+        const JSON_TOKENS: u32 = 2048;
+        let mut options = ChatOptions::default().with_capture_usage(true).with_capture_tool_calls(true);
+        options.max_tokens = self.settings.max_output_tokens.or(prompt.schema.as_ref().map(|_| JSON_TOKENS));
+        // Only some Anthropic models take a schema, and all of them follow examples.
+        match &prompt.schema {
+            Some(schema) if self.settings.api == Api::OpenAi => {
+                options.with_response_format(JsonSpec::new("reply", schema.clone()))
+            }
+            _ => options,
+        }
+    }
+}
+
+fn request(prompt: &Prompt) -> ChatRequest {
+    let mut messages = Vec::new();
+    for turn in &prompt.context.turns {
+        match turn {
+            Turn::User { text, images } => {
+                let images = images.iter().filter_map(|file| {
+                    Some(Binary::from_base64(
+                        &file.content_type,
+                        BASE64_STANDARD.encode(prompt.images.get(&file.id)?),
+                        None,
+                    ))
+                });
+                messages
+                    .push(ChatMessage::user(MessageContent::from_text(text).extended(images.map(ContentPart::Binary))));
+            }
+            Turn::Assistant(text) => messages.push(ChatMessage::assistant(text)),
+            Turn::Tools(round) => {
+                let said = (!round.text.trim().is_empty()).then(|| ContentPart::Text(round.text.clone()));
+                let calls = round.calls.iter().map(|call| {
+                    ContentPart::ToolCall(chat::ToolCall {
+                        call_id: call.id.clone(),
+                        fn_name: call.name.clone(),
+                        fn_arguments: Value::Object(call.arguments.as_object().cloned().unwrap_or_default()),
+                        thought_signatures: None,
+                    })
+                });
+                messages.push(ChatMessage::assistant(MessageContent::from_iter(said.into_iter().chain(calls))));
+                messages.push(
+                    round.calls.iter().map(|call| ToolResponse::new(&call.id, &call.result)).collect::<Vec<_>>().into(),
+                );
+            }
+        }
+    }
+    let request = ChatRequest::new(messages).with_system(&prompt.context.system);
+    let tools = prompt
+        .tools
+        .iter()
+        .map(|tool| chat::Tool::new(&*tool.name).with_description(&tool.description).with_schema(tool.schema.clone()));
+    if prompt.tools.is_empty() { request } else { request.with_tools(tools) }
+}
+
+fn reply(text: String, end: StreamEnd, context: &Context) -> Reply {
+    let counted = end.captured_usage.clone().unwrap_or_default();
+    let or_estimate =
+        |count: Option<i32>, estimate: usize| count.and_then(|count| count.try_into().ok()).unwrap_or(estimate as u64);
+    let usage = TokenUse {
+        input_tokens: or_estimate(counted.prompt_tokens, context.tokens()),
+        output_tokens: or_estimate(counted.completion_tokens, text.len() / BYTES_PER_TOKEN),
+    };
+    let calls = end.captured_into_tool_calls().unwrap_or_default().into_iter();
+    let calls = calls.map(|call| ToolCall {
+        id: call.call_id,
+        name: call.fn_name,
+        arguments: call.fn_arguments,
+        result: String::new(),
+    });
+    Reply { text, calls: calls.collect(), usage }
+}
