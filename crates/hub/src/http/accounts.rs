@@ -30,7 +30,7 @@ pub fn routes() -> Routes {
 }
 
 /// Register, with the set-up code or an invitation
-#[utoipa::path(post, path = "/register", security(()), responses((status = 201, body = LoginToken)))]
+#[utoipa::path(post, path = "/register", security(()), request_body = NewAccount, responses((status = 201, body = LoginToken)))]
 async fn register(
     State(hub): State<Arc<Hub>>,
     Extension(host): Extension<IpAddr>,
@@ -40,7 +40,7 @@ async fn register(
 }
 
 /// Log in
-#[utoipa::path(post, path = "/login", security(()), responses((status = 200, body = LoginToken)))]
+#[utoipa::path(post, path = "/login", security(()), request_body = Login, responses((status = 200, body = LoginToken)))]
 async fn login(
     State(hub): State<Arc<Hub>>,
     Extension(host): Extension<IpAddr>,
@@ -56,7 +56,7 @@ async fn me(Auth(caller): Auth<Caller>) -> Json<Me> {
 }
 
 /// Change your password, which ends your other logins
-#[utoipa::path(post, path = "/me/password", responses((status = 200, body = LoginToken)))]
+#[utoipa::path(post, path = "/me/password", request_body = PasswordChange, responses((status = 200, body = LoginToken)))]
 async fn change_password(
     Auth(person): Auth<AsPerson>,
     Extension(host): Extension<IpAddr>,
@@ -78,7 +78,7 @@ async fn invitations(Auth(owner): Auth<AsOwner>) -> Result<Json<Invitations>> {
 }
 
 /// Revoke an invitation
-#[utoipa::path(delete, path = "/invitations/{id}", responses((status = 204)))]
+#[utoipa::path(delete, path = "/invitations/{id}", params(("id" = TokenId, Path)), responses((status = 204)))]
 async fn revoke_invitation(Auth(owner): Auth<AsOwner>, Path(id): Path<TokenId>) -> Result<NoContent> {
     owner.revoke_invitation(id).await?;
     Ok(NoContent)
@@ -91,13 +91,13 @@ async fn people(Auth(person): Auth<AsPerson>) -> Json<People> {
 }
 
 /// Remove a person, and show the credentials that they made
-#[utoipa::path(delete, path = "/people/{name}", responses((status = 200, body = LeftBehind)))]
+#[utoipa::path(delete, path = "/people/{name}", params(("name" = String, Path)), responses((status = 200, body = LeftBehind)))]
 async fn remove_person(Auth(owner): Auth<AsOwner>, Path(name): Path<String>) -> Result<Json<LeftBehind>> {
     Ok(Json(owner.remove_person(name).await?))
 }
 
 /// Make a mind; its key is shown once
-#[utoipa::path(post, path = "/minds", responses((status = 201, body = IssuedMind)))]
+#[utoipa::path(post, path = "/minds", request_body = NewMind, responses((status = 201, body = IssuedMind)))]
 async fn create_mind(Auth(person): Auth<AsPerson>, Json(mind): Json<NewMind>) -> Result<Created<IssuedMind>> {
     Ok(Created(person.create_mind(mind).await?))
 }
@@ -109,13 +109,13 @@ async fn minds(Auth(person): Auth<AsPerson>) -> Json<Minds> {
 }
 
 /// Give a mind a new key, which revokes the old
-#[utoipa::path(post, path = "/minds/{id}/key", responses((status = 200, body = IssuedMind)))]
+#[utoipa::path(post, path = "/minds/{id}/key", params(("id" = MemberId, Path)), responses((status = 200, body = IssuedMind)))]
 async fn renew_mind_key(Auth(person): Auth<AsPerson>, Path(id): Path<MemberId>) -> Result<Json<IssuedMind>> {
     Ok(Json(person.renew_mind_key(id).await?))
 }
 
 /// Remove a mind; its name stays reserved
-#[utoipa::path(delete, path = "/minds/{id}", responses((status = 204)))]
+#[utoipa::path(delete, path = "/minds/{id}", params(("id" = MemberId, Path)), responses((status = 204)))]
 async fn remove_mind(Auth(person): Auth<AsPerson>, Path(id): Path<MemberId>) -> Result<NoContent> {
     person.remove_mind(id).await?;
     Ok(NoContent)
@@ -134,7 +134,7 @@ async fn bus_tokens(Auth(person): Auth<AsPerson>) -> Result<Json<BusTokens>> {
 }
 
 /// Revoke a bus token, which closes its connections
-#[utoipa::path(delete, path = "/bus-tokens/{id}", responses((status = 204)))]
+#[utoipa::path(delete, path = "/bus-tokens/{id}", params(("id" = TokenId, Path)), responses((status = 204)))]
 async fn revoke_bus_token(Auth(person): Auth<AsPerson>, Path(id): Path<TokenId>) -> Result<NoContent> {
     person.revoke_bus_token(id).await?;
     Ok(NoContent)
@@ -147,7 +147,7 @@ async fn settings(Auth(person): Auth<AsPerson>) -> Json<Settings> {
 }
 
 /// Change some of the workspace's settings
-#[utoipa::path(patch, path = "/settings", responses((status = 200, body = Settings)))]
+#[utoipa::path(patch, path = "/settings", request_body = SettingsPatch, responses((status = 200, body = Settings)))]
 async fn change_settings(Auth(person): Auth<AsPerson>, Json(patch): Json<SettingsPatch>) -> Result<Json<Settings>> {
     Ok(Json(person.change_settings(patch).await?))
 }

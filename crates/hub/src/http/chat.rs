@@ -59,7 +59,7 @@ async fn unread(Auth(caller): Auth<Caller>, Query(query): Query<UnreadQuery>) ->
 }
 
 /// Acknowledge messages; with no body, all of them
-#[utoipa::path(post, path = "/chat/read", responses((status = 200, body = Marked)))]
+#[utoipa::path(post, path = "/chat/read", request_body = ReadRequest, responses((status = 200, body = Marked)))]
 async fn read(Auth(caller): Auth<Caller>, Json(request): Json<ReadRequest>) -> Result<Json<Marked>> {
     Ok(Json(caller.mark_read(request).await?))
 }
@@ -77,20 +77,20 @@ async fn threads(Auth(caller): Auth<Caller>, Query(paging): Query<Paging>) -> Re
 }
 
 /// Edit your message, which makes it unread again
-#[utoipa::path(patch, path = "/chat/messages/{id}", responses((status = 200, body = Message)))]
+#[utoipa::path(patch, path = "/chat/messages/{id}", request_body = Edit, params(("id" = MessageId, Path)), responses((status = 200, body = Message)))]
 async fn edit(Auth(caller): Auth<Caller>, Path(id): Path<MessageId>, Json(edit): Json<Edit>) -> Result<Json<Message>> {
     Ok(Json(caller.edit(id, edit).await?))
 }
 
 /// Delete your message, with its files and search terms
-#[utoipa::path(delete, path = "/chat/messages/{id}", responses((status = 204)))]
+#[utoipa::path(delete, path = "/chat/messages/{id}", params(("id" = MessageId, Path)), responses((status = 204)))]
 async fn delete(Auth(caller): Auth<Caller>, Path(id): Path<MessageId>) -> Result<NoContent> {
     caller.delete(id).await?;
     Ok(NoContent)
 }
 
 /// How far a message has come for each recipient
-#[utoipa::path(get, path = "/chat/messages/{id}/deliveries", responses((status = 200, body = Deliveries)))]
+#[utoipa::path(get, path = "/chat/messages/{id}/deliveries", params(("id" = MessageId, Path)), responses((status = 200, body = Deliveries)))]
 async fn deliveries(Auth(caller): Auth<Caller>, Path(id): Path<MessageId>) -> Result<Json<Deliveries>> {
     Ok(Json(caller.deliveries(id).await?))
 }

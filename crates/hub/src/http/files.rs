@@ -55,13 +55,13 @@ async fn upload(State(hub): State<Arc<Hub>>, Auth(caller): Auth<Caller>, request
 }
 
 /// List a message's files
-#[utoipa::path(get, path = "/chat/files/{message_id}", responses((status = 200, body = Files)))]
+#[utoipa::path(get, path = "/chat/files/{message_id}", params(("message_id" = MessageId, Path)), responses((status = 200, body = Files)))]
 async fn files(Auth(caller): Auth<Caller>, Path(message_id): Path<MessageId>) -> Result<Json<Files>> {
     Ok(Json(caller.files(message_id).await?))
 }
 
 /// Download a file, or one `Range` of it
-#[utoipa::path(get, path = "/chat/file/{file_id}", responses((status = 200, content_type = "*/*"), (status = 206, content_type = "*/*")))]
+#[utoipa::path(get, path = "/chat/file/{file_id}", params(("file_id" = FileId, Path)), responses((status = 200, content_type = "*/*"), (status = 206, content_type = "*/*")))]
 async fn download(Auth(caller): Auth<Caller>, Path(file_id): Path<FileId>, asked: HeaderMap) -> Result<Response> {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
     let download = caller.download(file_id).await?;

@@ -23,7 +23,7 @@ pub fn routes() -> Routes {
 }
 
 /// Deliver a webhook; it is on disk when this answers
-#[utoipa::path(post, path = "/hooks/{workspace}/{source}", request_body(content = String, content_type = "*/*"), responses((status = 202, body = Accepted)))]
+#[utoipa::path(post, path = "/hooks/{workspace}/{source}", request_body(content = String, content_type = "*/*"), params(("workspace" = WorkspaceId, Path), ("source" = String, Path)), responses((status = 202, body = Accepted)))]
 async fn hook(
     State(hub): State<Arc<Hub>>,
     Path((workspace, source)): Path<(WorkspaceId, String)>,
@@ -41,7 +41,7 @@ async fn hook(
 }
 
 /// Add a source; its secret is shown once
-#[utoipa::path(post, path = "/sources", responses((status = 201, body = IssuedSource)))]
+#[utoipa::path(post, path = "/sources", request_body = NewSource, responses((status = 201, body = IssuedSource)))]
 async fn create_source(Auth(person): Auth<AsPerson>, Json(source): Json<NewSource>) -> Result<Created<IssuedSource>> {
     Ok(Created(person.create_source(source).await?))
 }
@@ -53,7 +53,7 @@ async fn sources(Auth(person): Auth<AsPerson>) -> Json<Sources> {
 }
 
 /// Change a source
-#[utoipa::path(patch, path = "/sources/{name}", responses((status = 200, body = SourceInfo)))]
+#[utoipa::path(patch, path = "/sources/{name}", request_body = SourcePatch, params(("name" = String, Path)), responses((status = 200, body = SourceInfo)))]
 async fn change_source(
     Auth(person): Auth<AsPerson>,
     Path(name): Path<String>,
@@ -63,7 +63,7 @@ async fn change_source(
 }
 
 /// Delete a source; its events and sessions stay
-#[utoipa::path(delete, path = "/sources/{name}", responses((status = 204)))]
+#[utoipa::path(delete, path = "/sources/{name}", params(("name" = String, Path)), responses((status = 204)))]
 async fn remove_source(Auth(person): Auth<AsPerson>, Path(name): Path<String>) -> Result<NoContent> {
     person.remove_source(name).await?;
     Ok(NoContent)
@@ -76,13 +76,13 @@ async fn events(Auth(person): Auth<AsPerson>, Query(query): Query<EventQuery>) -
 }
 
 /// Read an event, as a person or as the mind that answers it
-#[utoipa::path(get, path = "/events/{id}", responses((status = 200, body = Event)))]
+#[utoipa::path(get, path = "/events/{id}", params(("id" = EventId, Path)), responses((status = 200, body = Event)))]
 async fn event(Auth(caller): Auth<Caller>, Path(id): Path<EventId>) -> Result<Json<Event>> {
     Ok(Json(caller.event(id).await?))
 }
 
 /// Dispatch a failed event again
-#[utoipa::path(post, path = "/events/{id}/retry", responses((status = 200, body = Event)))]
+#[utoipa::path(post, path = "/events/{id}/retry", params(("id" = EventId, Path)), responses((status = 200, body = Event)))]
 async fn retry_event(Auth(person): Auth<AsPerson>, Path(id): Path<EventId>) -> Result<Json<Event>> {
     Ok(Json(person.retry_event(id).await?))
 }
