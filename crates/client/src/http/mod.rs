@@ -4,6 +4,7 @@ mod accounts;
 mod chat;
 mod files;
 mod reactions;
+mod runs;
 mod work;
 
 pub use files::{Attachment, Download};

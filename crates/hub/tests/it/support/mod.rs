@@ -4,11 +4,14 @@ mod database;
 mod frames;
 mod http;
 mod hub;
+#[expect(dead_code)]
+mod model;
 mod socket;
 
 pub use frames::{assert_has, list};
 pub use http::{Answer, refusal};
 pub use hub::{Hub, PASSWORD, SETUP_CODE, Site, account};
+pub use model::*;
 pub use socket::{Socket, close_of, next_chat};
 
 pub use serde_json::{Value, json};
