@@ -132,6 +132,14 @@ pub fn http(bench: &mut Bench) -> Result<()> {
 }
 
 pub fn search(bench: &mut Bench) -> Result<()> {
+    // A median would hide an index that has fallen behind the log.
+    let (stocks, report) = bench.stocked()?;
+    let mut first = <[Timings; 2]>::default();
+    for (stock, timings) in stocks.iter().zip(&mut first) {
+        let mut owner = stock.hub.owner()?;
+        timings.time(|| owner.get(&format!("/chat/history?q={RARE_WORD}")))?;
+    }
+    report.add(figure("The first search after the log was filled", first, [None, None]));
     time_requests(bench, SEARCHES, [Some(Target::AtMost(20.0)), None])
 }
 
