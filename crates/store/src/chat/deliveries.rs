@@ -44,7 +44,9 @@ pub fn open_inbox(tx: &mut Tx, member: &Member) -> Result<()> {
 /// The oldest unread, up to and including the message `through`.
 pub fn unread(tx: &Tx, member: &Member, through: MessageId, limit: usize) -> Result<Vec<Delivery>> {
     unfold_next(tx, member, MessageId::default(), limit)?;
-    let sql = format!("{SELECT} AND {OPEN} AND handed_at = 0 AND message_id <= ?3 ORDER BY message_id LIMIT ?4");
+    // `handed_at` is 0 in all of them. Bound by `message_id` alone, SQLite would walk past all that were ever read.
+    let sql =
+        format!("{SELECT} AND {OPEN} AND (handed_at, message_id) <= (0, ?3) ORDER BY handed_at, message_id LIMIT ?4");
     tx.all(&sql, &[&member.id, &Progress::Waiting, &through, &limit])
 }
 
