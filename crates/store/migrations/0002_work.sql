@@ -53,7 +53,8 @@ CREATE TABLE claim_keys (
     scope_key BIGINT NOT NULL,
     owner TEXT NOT NULL,
     task_id TEXT NOT NULL,
-    PRIMARY KEY (workspace_id, scope_key, owner, task_id)
+    -- PostgreSQL may scan the index for a list of keys, unless they are its first column.
+    PRIMARY KEY (scope_key, workspace_id, owner, task_id)
 ) {clustered};
 
 CREATE TABLE claim_waits (
