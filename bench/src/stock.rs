@@ -20,6 +20,8 @@ pub struct Stock {
     pub messages: usize,
     /// A mind to which nearly all of the log is addressed. It has read none of it.
     pub worker_key: String,
+    /// A mind that has read a tenth of the log, and has only the newest message unread.
+    pub veteran_key: String,
     /// A mind that may see almost none of the log, and has nothing unread.
     pub outsider_key: String,
     /// A message halfway through the log, and when it was stored, in epoch seconds.
@@ -48,18 +50,22 @@ impl Stock {
             owner.post("/tasks", json!({"task_id": format!("task-{number}"), "title": "Ship the order"}))?;
         }
 
+        let veteran_key = hub.add_mind("veteran")?;
         let (text, mut middle) = (options.text.text(options.message_bytes), (0, 0.0));
         for guest in 0..GUESTS {
             if guest == GUESTS / 2 {
                 let note = hub.owner()?.post("/chat/send", json!({"content": "Halfway", "target": "worker"}))?;
                 middle = (note["id"].as_u64().context("no id")?, SystemTime::UNIX_EPOCH.elapsed()?.as_secs_f64());
             }
+            let target = if guest == 0 { "worker,veteran" } else { "worker" };
             // The numbers give the search index a growing vocabulary.
-            let chat = |number: usize| ("worker", format!("{COMMON_WORD} job{} {text}", number * GUESTS + guest));
+            let chat = |number: usize| (target, format!("{COMMON_WORD} job{} {text}", number * GUESTS + guest));
             hub.guest(&format!("guest{guest}"))?.store((0..messages / GUESTS).map(chat))?;
         }
+        hub.http(&veteran_key)?.post("/chat/read", json!({}))?;
+        hub.owner()?.post("/chat/send", json!({"content": "One more thing", "target": "worker,veteran"}))?;
         let session = hub.owner()?.get("/sessions")?["sessions"][0]["id"].as_u64().context("no session")?;
         let newest = hub.owner()?.get("/chat/history?limit=1")?["messages"][0]["id"].as_u64().context("no id")?;
-        Ok(Self { hub, messages, worker_key, outsider_key, middle, newest, session })
+        Ok(Self { hub, messages, worker_key, veteran_key, outsider_key, middle, newest, session })
     }
 }

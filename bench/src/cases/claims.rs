@@ -1,6 +1,6 @@
 use super::Bench;
 use crate::report::{Figure, Target, number};
-use crate::{client::Bus, options::Options, server::Hub, stats};
+use crate::{options::Options, server::Hub, stats};
 use anyhow::Result;
 use serde_json::json;
 
@@ -9,8 +9,9 @@ const HOLDERS: usize = 10;
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let options = bench.options;
-    let (mut hubs, mut round) = ([with_claims(options, FEW)?, with_claims(options, options.claims)?], 0);
-    let [few, many] = stats::in_turns(options.seconds, &mut hubs, |(_, claimant), timings| {
+    let hubs = [with_claims(options, FEW)?, with_claims(options, options.claims)?];
+    let (mut claimants, mut round) = ([hubs[0].guest("claimant")?, hubs[1].guest("claimant")?], 0);
+    let [few, many] = stats::in_turns(options.seconds, &mut claimants, |claimant, timings| {
         // The path lies among the others' paths, and overlaps none.
         round += 1;
         let (task, path) = (format!("new-{round}"), format!("src/part{}/new{round}.rs", round % 100));
@@ -23,8 +24,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
-/// A hub with so many live claims, and an agent that holds none of them.
-fn with_claims(options: &Options, count: usize) -> Result<(Hub, Bus)> {
+fn with_claims(options: &Options, count: usize) -> Result<Hub> {
     let hub = Hub::start(options)?;
     for holder in 0..HOLDERS {
         let claims = (holder..count).step_by(HOLDERS).map(|task| {
@@ -33,5 +33,5 @@ fn with_claims(options: &Options, count: usize) -> Result<(Hub, Bus)> {
         });
         hub.guest(&format!("holder{holder}"))?.ask_all(claims, "claim_granted")?;
     }
-    hub.guest("claimant").map(|claimant| (hub, claimant))
+    Ok(hub)
 }

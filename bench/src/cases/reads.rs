@@ -14,6 +14,7 @@ const PAGE: usize = 50;
 enum Caller {
     Person,
     Worker,
+    Veteran,
     Outsider,
 }
 
@@ -22,6 +23,7 @@ impl Caller {
         match self {
             Person => "owner",
             Worker => "worker",
+            Veteran => "veteran",
             Outsider => "outsider",
         }
     }
@@ -30,6 +32,7 @@ impl Caller {
         match self {
             Person => &stock.hub.owner_token,
             Worker => &stock.worker_key,
+            Veteran => &stock.veteran_key,
             Outsider => &stock.outsider_key,
         }
     }
@@ -66,6 +69,7 @@ const HTTP_READS: &[(Caller, &str, Answer)] = &[
     (Outsider, "/chat/poll?recent=1", messages(0)),
     (Worker, "/chat/poll?ack=manual&limit=50", messages(PAGE)),
     (Worker, "/chat/poll?ack=manual&limit=50&since=MIDDLE", messages(PAGE)),
+    (Veteran, "/chat/poll?ack=manual", messages(1)),
     (Worker, "/chat/unread", Field("count")),
     (Person, "/chat/unread", Field("count")),
     (Person, "/chat/unread?role=agent", Field("count")),
@@ -100,7 +104,7 @@ const HTTP_READS: &[(Caller, &str, Answer)] = &[
     (Person, "/tasks?limit=50", List("tasks", PAGE)),
     (Person, "/tasks/task-1", Field("title")),
     (Person, "/log?limit=50", List("entries", PAGE)),
-    (Person, "/minds", List("minds", 2)),
+    (Person, "/minds", List("minds", 3)),
 ];
 
 const SEARCHES: &[(Caller, &str, Answer)] = &[
