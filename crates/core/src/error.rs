@@ -43,6 +43,7 @@ codes! {
     Conflict conflict 409,
     NameTaken name_taken 409,
     IdempotencyConflict idempotency_conflict 409,
+    SeatClosed seat_closed 409,
     LeaseLive lease_live 409,
     ScopeConflict scope_conflict 409,
     TooLarge too_large 413,

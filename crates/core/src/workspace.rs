@@ -1,8 +1,9 @@
 //! A workspace's slowly changing state, small enough to keep in memory whole.
 
-use crate::accounts::{BusToken, Roster};
+use crate::accounts::{Actor, BusToken, Roster};
 use crate::reaction::{Document, Instructions, Profile, Source};
-use crate::{Error, Result, Settings, SourceId, ThreadId, TokenId, WorkspaceId, name};
+use crate::{Error, MessageId, Result, Settings, SourceId, ThreadId, TokenId, WorkspaceId, name};
+use std::collections::BTreeMap;
 
 /// One consistent view of everything that a request checks before it touches the log.
 #[derive(Debug)]
@@ -14,6 +15,8 @@ pub struct Workspace {
     pub settings: Settings,
     pub roster: Roster,
     pub bus_tokens: Vec<BusToken>,
+    /// The agents whose deliveries are held, each with the last message from before that.
+    pub paused: BTreeMap<String, MessageId>,
     pub sources: Vec<Source>,
     /// Those that are models, the built-in `assistant` among them.
     pub profiles: Vec<Profile>,
@@ -24,6 +27,10 @@ pub struct Workspace {
 impl Workspace {
     pub fn bus_token(&self, id: TokenId) -> Option<&BusToken> {
         self.bus_tokens.iter().find(|token| token.id == id)
+    }
+
+    pub fn is_paused(&self, actor: &Actor) -> bool {
+        self.paused.contains_key(actor.account())
     }
 
     pub fn source(&self, id: SourceId) -> Option<&Source> {
@@ -43,7 +50,7 @@ impl Workspace {
 
     /// The stored spelling of a name that can answer a session.
     pub fn profile(&self, typed: &str) -> Result<String> {
-        let mind = self.roster.named(typed.trim()).filter(|member| member.is_mind()).map(|mind| &mind.name);
+        let mind = self.roster.mind_named(typed.trim()).map(|mind| &mind.name);
         let name = mind.or_else(|| Some(&self.model_profile(typed)?.name));
         name.cloned()
             .ok_or_else(|| Error::bad_request(format!("{typed:?} is neither a profile nor a mind of this workspace")))

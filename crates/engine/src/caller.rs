@@ -2,16 +2,25 @@
 
 use crate::chat::Party;
 use crate::space::Space;
-use std::{ops::Deref, sync::Arc};
+use std::{ops::Deref, sync::Arc, time::Duration};
 use synapse_core::accounts::{Actor, Me, Member};
-use synapse_core::{Error, Result, Workspace};
+use synapse_core::{Error, Result, Timestamp, Workspace};
 use synapse_store::{Db, Tx};
+use tokio::sync::Notify;
+use tokio::time::{self, Instant};
 
 /// A person or a mind whose credential has been checked.
 #[derive(Clone)]
 pub struct Caller {
     pub(crate) space: Arc<Space>,
     pub(crate) member: Arc<Member>,
+}
+
+/// What a waiting request has found so far.
+pub(crate) struct Look<T> {
+    pub found: T,
+    /// If it is worth waiting for more: when it will change by itself.
+    pub unchanged_until: Option<Timestamp>,
 }
 
 impl Caller {
@@ -37,6 +46,25 @@ impl Caller {
     ) -> Result<T> {
         let caller = self.clone();
         self.space.store.read(move |db| work(db, &caller)).await
+    }
+
+    /// Reads until what it finds is worth returning, or for as long as `patience` lasts.
+    pub(crate) async fn watch<T: Send + 'static>(
+        &self,
+        changes: &Notify,
+        patience: Duration,
+        look: impl Fn(&Db, &Self) -> Result<Look<T>> + Clone + Send + 'static,
+    ) -> Result<T> {
+        let deadline = Instant::now() + patience;
+        loop {
+            let changed = changes.notified();
+            self.confirm(&self.space.workspace())?;
+            let (Look { found, unchanged_until }, left) = (self.read(look.clone()).await?, deadline - Instant::now());
+            match unchanged_until.filter(|_| !left.is_zero() && !self.space.stopping.is_cancelled()) {
+                Some(until) => _ = time::timeout(left.min(until.since(Timestamp::now())), changed).await,
+                None => return Ok(found),
+            }
+        }
     }
 
     pub(crate) async fn write<T: Send + 'static>(

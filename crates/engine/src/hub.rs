@@ -1,5 +1,6 @@
 use crate::accounts::{Guard, Signer};
 use crate::bus::Budget;
+use crate::chat::Loops;
 use crate::models::Models;
 use crate::space::Space;
 use crate::tools::ToolServers;
@@ -10,7 +11,7 @@ use parking_lot::RwLock;
 use std::sync::Arc;
 use synapse_core::{Limits, Result, Timestamp, Workspace, WorkspaceId};
 use synapse_store::workspaces::{self, Identity};
-use synapse_store::{Access, Store, bus::names};
+use synapse_store::{Access, Store, bus::names, chat::messages};
 use tokio_util::sync::CancellationToken;
 
 /// What all workspaces share.
@@ -31,6 +32,7 @@ pub struct Hub {
     pub(crate) services: Arc<Services>,
     pub(crate) setup_code: String,
     pub(crate) open_registration: bool,
+    pub(crate) loops: tokio::sync::Mutex<Loops>,
     spaces: RwLock<HashMap<WorkspaceId, Arc<Space>>>,
 }
 
@@ -45,6 +47,7 @@ impl Hub {
             workspaces::identity(db, &proposed)
         });
         let Identity { hub_id, signing_key } = identity.await?;
+        let loops = Loops::after(store.read(messages::last_id).await?).into();
         let services = Services {
             store,
             objects,
@@ -61,6 +64,7 @@ impl Hub {
             services: Arc::new(services),
             setup_code: setup_code.unwrap_or_else(secret::random),
             open_registration,
+            loops,
             spaces: RwLock::default(),
         });
         hub.refresh().await?;
@@ -79,7 +83,7 @@ impl Hub {
 
     /// Fails unless the database answers.
     pub async fn check_health(&self) -> Result<()> {
-        self.services.store.read(synapse_store::chat::messages::last_id).await.map(drop)
+        self.services.store.read(messages::last_id).await.map(drop)
     }
 
     /// Ends the waiting polls, the bus connections and the background work. Requests under way can still finish.

@@ -22,6 +22,7 @@ mod upkeep;
 mod work;
 
 pub use admin::{Admin, Findings};
+use caller::Look;
 pub use caller::{AsMind, AsOwner, AsPerson, Caller};
 pub use chat::{Download, Submission, Upload};
 pub use config::{Config, ServiceUrls};

@@ -19,6 +19,7 @@ pub(crate) struct Space {
     pub scheduler: Scheduler,
     /// Wakes those who follow the log of tasks and claims.
     pub log_changed: Notify,
+    pub question_closed: Notify,
     services: Arc<Services>,
     workspace: RwLock<Arc<Workspace>>,
 }
@@ -31,6 +32,7 @@ impl Space {
             bells: Bells::default(),
             dispatchers: Dispatchers::default(),
             log_changed: Notify::new(),
+            question_closed: Notify::new(),
             services,
             scheduler: Scheduler::default(),
             workspace: RwLock::new(workspace),
@@ -74,6 +76,7 @@ impl Space {
     fn wake_all(&self) {
         self.bells.ring_all();
         self.log_changed.notify_waiters();
+        self.question_closed.notify_waiters();
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the hub does by the clock. A chore that fails is logged, and comes round again.
 
-use crate::{Hub, chat, work};
+use crate::{Hub, accounts, chat, work};
 use std::{sync::Arc, time::Duration};
 use synapse_core::{Result, Timestamp};
 use synapse_store::{accounts::members, bus::receipts, retries, work::cards};
@@ -14,8 +14,11 @@ pub(crate) fn start(hub: &Arc<Hub>) {
     every(SECOND, "indexing for search", hub, |hub| async move { hub.services.store.search(|_, _| Ok(())).await });
     every(SECOND, "removing files", hub, |hub| async move { chat::remove_loose_objects(&hub.services).await });
     every(SECOND, "ending leases", hub, |hub| async move { work::end_expired_leases(&hub).await });
+    every(SECOND, "looking for loops", hub, |hub| async move { hub.loops.lock().await.catch_up(&hub).await });
+    every(MINUTE, "closing silent seats", hub, |hub| async move { accounts::close_silent_seats(&hub).await });
     every(MINUTE, "tidying", hub, |hub| async move {
         hub.services.guard.forget_old_attempts();
+        hub.loops.lock().await.forget_old();
         hub.spaces().iter().for_each(|space| space.room.forget_old_takeovers());
         save_last_seen(&hub, Timestamp::now() - 2 * MINUTE).await?;
         let forget = [retries::forget_old, receipts::forget_old_dead_letters, cards::forget_old];

@@ -7,6 +7,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0001_foundation.sql"),
     include_str!("../migrations/0002_work.sql"),
     include_str!("../migrations/0003_runs.sql"),
+    include_str!("../migrations/0004_agents.sql"),
 ];
 
 /// Brings the schema up to date, each migration in a transaction of its own.

@@ -1,6 +1,6 @@
 //! The hub's identity, and each workspace's snapshot.
 
-use crate::accounts::{members, tokens};
+use crate::accounts::{members, pauses, tokens};
 use crate::chat::threads;
 use crate::db::Json;
 use crate::reactions::{instructions, profiles, sources};
@@ -47,6 +47,7 @@ pub fn load(db: &Db, id: WorkspaceId) -> Result<Arc<Workspace>> {
         settings: Settings::default().patched(settings),
         roster: Roster::new(members::all(db, id)?),
         bus_tokens: tokens::bus_tokens(db, id)?,
+        paused: pauses::all(db, id)?,
         sources: sources::all(db, id)?,
         profiles: profiles::all(db, id)?,
         reaction: instructions::current(db, id, Document::Reaction)?,

@@ -1,6 +1,7 @@
 //! The HTTP API: one typed method for each route.
 
 mod accounts;
+mod agents;
 mod chat;
 mod files;
 mod reactions;
@@ -14,7 +15,7 @@ use backon::{ExponentialBuilder, Retryable};
 use reqwest::{Method, RequestBuilder, Response};
 use serde::de::DeserializeOwned;
 use std::{fmt, sync::Arc, time::Duration};
-use synapse_core::text;
+use synapse_core::{accounts::SEAT_HEADER, text};
 use url::Url;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -32,6 +33,7 @@ pub struct Client {
     http: reqwest::Client,
     base: Url,
     token: Option<Arc<str>>,
+    window: Option<Arc<str>>,
 }
 
 impl Client {
@@ -45,7 +47,7 @@ impl Client {
 
     /// Like [`new`](Self::new), with your own proxy, certificates or timeouts.
     pub fn with_http(url: &str, http: reqwest::Client) -> Result<Self> {
-        Ok(Self { http, base: crate::hub_url(url, "http", "https")?, token: None })
+        Ok(Self { http, base: crate::hub_url(url, "http", "https")?, token: None, window: None })
     }
 
     /// A client of the same hub that signs in with a person's JWT or a Mind Key.
@@ -91,7 +93,10 @@ impl Client {
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
         let mut url = self.base.clone();
         url.set_path(&format!("{}{path}", self.base.path().trim_end_matches('/')));
-        let request = self.http.request(method, url);
+        let request = self
+            .window
+            .iter()
+            .fold(self.http.request(method, url), |request, window| request.header(SEAT_HEADER, &**window));
         match &self.token {
             Some(token) => request.bearer_auth(token),
             None => request,

@@ -28,11 +28,26 @@ pub struct Member {
     pub created_at: Timestamp,
     pub last_seen_at: Option<Timestamp>,
     pub removed: bool,
+    /// For a seat, which is a mind in all else. It counts as removed while no window has it.
+    pub window: Option<Window>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Window {
+    /// Chosen by the window.
+    pub id: String,
+    pub mind: MemberId,
+    pub mind_name: String,
 }
 
 impl Member {
     pub fn is_mind(&self) -> bool {
         self.kind == MemberKind::Mind
+    }
+
+    /// The name under which it takes part in threads: for a seat, its mind's.
+    pub fn account(&self) -> &str {
+        self.window.as_ref().map_or(&self.name, |window| &window.mind_name)
     }
 }
 
@@ -65,6 +80,10 @@ impl Actor {
         }
     }
 
+    pub fn account(&self) -> &str {
+        self.member().map_or(self.name(), |member| member.account())
+    }
+
     pub fn role(&self) -> Role {
         match self {
             Self::Member(member) if !member.is_mind() => Role::Human,
@@ -92,6 +111,8 @@ pub struct Roster {
     members: Vec<Arc<Member>>,
     by_folded_name: HashMap<String, Arc<Member>>,
     by_address: HashMap<String, Vec<Arc<Member>>>,
+    /// By the name of their mind, ended ones too.
+    seats: HashMap<String, Vec<Arc<Member>>>,
     mind_count: usize,
 }
 
@@ -101,6 +122,9 @@ impl Roster {
         members.sort_by_key(|member| member.id);
         let by_folded_name = members.iter().map(|member| (name::fold(&member.name).into(), member.clone())).collect();
         let mut roster = Self { members, by_folded_name, ..Self::default() };
+        for seat in roster.members.iter().filter(|member| member.window.is_some()) {
+            roster.seats.entry(seat.account().into()).or_default().push(seat.clone());
+        }
         let mut by_address = HashMap::<String, Vec<_>>::default();
         for member in roster.active() {
             for address in roster.addresses(&member.name, &member.roles) {
@@ -108,7 +132,7 @@ impl Roster {
             }
         }
         roster.by_address = by_address;
-        roster.mind_count = roster.of_kind(MemberKind::Mind).count();
+        roster.mind_count = roster.active().filter(|member| member.is_mind()).count();
         roster
     }
 
@@ -116,10 +140,26 @@ impl Roster {
         self.members.iter().filter(|member| !member.removed)
     }
 
+    /// Without the seats.
     pub fn of_kind(&self, kind: MemberKind) -> impl Iterator<Item = &Arc<Member>> {
-        self.active().filter(move |member| member.kind == kind)
+        self.active().filter(move |member| member.kind == kind && member.window.is_none())
     }
 
+    /// Ended ones too.
+    pub fn seats_of(&self, mind: &str) -> &[Arc<Member>] {
+        self.seats.get(mind).map_or(&[], |seats| seats)
+    }
+
+    pub fn live_seats_of(&self, mind: &str) -> impl Iterator<Item = &Arc<Member>> {
+        self.seats_of(mind).iter().filter(|seat| !seat.removed)
+    }
+
+    /// A mind that is no seat.
+    pub fn mind_named(&self, name: &str) -> Option<&Arc<Member>> {
+        self.named(name).filter(|member| member.is_mind() && member.window.is_none())
+    }
+
+    /// How many inboxes a broadcast to the minds goes to.
     pub fn mind_count(&self) -> usize {
         self.mind_count
     }
@@ -149,9 +189,14 @@ impl Roster {
     }
 
     /// The addresses that a name answers to: itself first, then its project and roles.
-    /// A member's name is that member's alone, whatever others claim.
+    /// A member's name is that member's alone, whatever others claim. A seat answers to its mind as well, and
+    /// both answer for that mind's seats that have ended.
     pub fn addresses(&self, name: &str, roles: &[String]) -> Vec<String> {
         let mut addresses = vec![name.to_owned()];
+        let account = self.holder(name).map_or(name, |member| member.account());
+        addresses.extend((account != name).then(|| account.to_owned()));
+        let ended = self.seats_of(account).iter().filter(|seat| seat.removed && seat.name != name);
+        addresses.extend(ended.map(|seat| seat.name.clone()));
         for claimed in name::project(name).into_iter().chain(roles.iter().map(String::as_str)) {
             if self.holder(claimed).is_none() && !name::is_reserved(claimed) && !addresses.iter().any(|a| a == claimed)
             {

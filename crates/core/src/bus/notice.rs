@@ -133,6 +133,12 @@ pub enum Notice {
     MessageUpdate {
         message: Box<Message>,
     },
+    /// For a watcher: a question has been answered or withdrawn.
+    QuestionClosed {
+        message_id: MessageId,
+    },
+    /// For a watcher: a seat has opened, closed or changed, or an agent has been paused or resumed.
+    StatusUpdate,
     /// For a watcher: a run of this session has been queued, started or ended, or has called tools.
     SessionUpdate {
         session_id: ThreadId,

@@ -88,6 +88,15 @@ impl Reader {
         Self { workspace, name: name.into(), main_labels }
     }
 
+    /// A mind and its seats share a key, so each reads what any of them sent or got.
+    pub fn with_seats<'a>(mut self, seats: impl Iterator<Item = &'a String>) -> Self {
+        let more = seats.flat_map(|seat| [Label::From(seat.clone()), Label::To(seat.clone())]);
+        if let Some(labels) = &mut self.main_labels {
+            labels.extend(more);
+        }
+        self
+    }
+
     pub fn is_person(&self) -> bool {
         self.main_labels.is_none()
     }

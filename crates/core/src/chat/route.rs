@@ -39,7 +39,9 @@ impl Audience {
 
     /// Whether the member may read a message for this audience that lists these names.
     pub fn shows(self, member: &Member, listed: &[String]) -> bool {
-        !member.is_mind() || self.is_public() || listed.contains(&member.name)
+        !member.is_mind()
+            || self.is_public()
+            || listed.iter().any(|name| *name == member.name || name == member.account())
     }
 
     /// The kind of member that a broadcast is delivered to.
@@ -102,14 +104,18 @@ impl Route {
 
     /// In a channel or a session, to the `names` that take part in it.
     pub fn in_thread(thread: &Thread, roster: &Roster, sender: &Actor, mut names: Vec<String>) -> Self {
-        names.retain(|name| sender.role() == Role::System || name != sender.name());
+        names.retain(|name| sender.role() == Role::System || name != sender.account());
         Self {
             thread: thread.id,
             kind: thread.kind,
             channel: (thread.kind == ThreadKind::Channel).then(|| thread.name.clone()),
             audience: Audience::Listed,
             target: None,
-            members: names.iter().filter_map(|name| roster.named(name)).cloned().collect(),
+            members: names
+                .iter()
+                .flat_map(|name| roster.named(name).into_iter().chain(roster.live_seats_of(name)))
+                .cloned()
+                .collect(),
             addresses: names,
             unmatched: Vec::new(),
         }

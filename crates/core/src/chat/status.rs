@@ -1,6 +1,7 @@
 //! Unread counts, threads and who is around.
 
 use super::ThreadKind;
+use crate::accounts::SeatInfo;
 use crate::{Page, ThreadId, Timestamp, keywords};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -60,6 +61,8 @@ pub struct MindStatus {
     pub status: Liveness,
     #[schema(required)]
     pub last_seen_at: Option<Timestamp>,
+    /// Its open windows.
+    pub seats: Vec<SeatInfo>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -70,6 +73,8 @@ pub struct ChatStatus {
     pub last_agent_message_at: Option<Timestamp>,
     pub unread: Unread,
     pub minds: Vec<MindStatus>,
+    /// The agents whose deliveries a person has paused.
+    pub paused: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

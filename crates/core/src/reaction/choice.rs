@@ -2,6 +2,7 @@
 
 use super::quote::quoted;
 use super::{Context, DecidedBy, Decision, Turn, bounded_key};
+use crate::accounts::MemberKind;
 use crate::{Workspace, name, text};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -56,8 +57,7 @@ impl Choice {
     /// A mind is on the list only if the prose names it.
     pub fn new(prose: &str, workspace: &Workspace, payload: &Value) -> Self {
         let models = workspace.profiles.iter().map(|profile| (profile.name.clone(), profile.description.clone()));
-        let minds =
-            workspace.roster.active().filter(|member| member.is_mind() && name::is_named_in(prose, &member.name));
+        let minds = workspace.roster.of_kind(MemberKind::Mind).filter(|mind| name::is_named_in(prose, &mind.name));
         let profiles = models.chain(minds.map(|mind| (mind.name.clone(), String::new()))).collect();
         Self { prose: prose.into(), fields: fields(payload), profiles }
     }

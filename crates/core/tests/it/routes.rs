@@ -24,6 +24,7 @@ fn workspace() -> Workspace {
         created_by: None,
         created_at: Timestamp(0),
         last_seen_at: None,
+        window: None,
         removed: name == "web/gone",
     };
     let names = ["owner", "colleague"].into_iter().chain(MINDS).chain(["web/gone"]);
@@ -36,6 +37,7 @@ fn workspace() -> Workspace {
         roster: Roster::new((0..).zip(names).map(member).collect()),
         bus_tokens: Vec::new(),
         profiles: Vec::new(),
+        paused: Default::default(),
         sources: Vec::new(),
         reaction: unwritten(Document::Reaction),
         routing: unwritten(Document::Routing),

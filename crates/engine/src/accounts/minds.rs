@@ -1,7 +1,7 @@
 //! The credentials that people make for agents: Mind Keys and bus tokens.
 
-use super::check_name_is_free;
 use super::credentials::Key;
+use super::{check_name_is_free, seats};
 use crate::{AsPerson, Caller};
 use std::{sync::Arc, time::Duration};
 use synapse_core::accounts::{
@@ -45,6 +45,7 @@ impl AsPerson {
         let key = Key::new();
         self.change(move |tx, caller| {
             let name = mind(&tx.workspace(), id)?.name.clone();
+            seats::close_all(tx, &caller.space, &name)?;
             members::replace_secret(tx, id, &key.hash(), Some(&caller.member.name))?;
             Ok(IssuedMind { id: id.to_string(), name, key: key.for_mind(tx.id(), id) })
         })
@@ -52,8 +53,10 @@ impl AsPerson {
     }
 
     pub async fn remove_mind(&self, id: MemberId) -> Result<()> {
-        self.change(move |tx, _| {
-            deliveries::abandon(tx, mind(&tx.workspace(), id)?)?;
+        self.change(move |tx, caller| {
+            let mind = mind(&tx.workspace(), id)?.clone();
+            seats::close_all(tx, &caller.space, &mind.name)?;
+            deliveries::abandon(tx, &mind)?;
             members::remove(tx, id)
         })
         .await
@@ -105,6 +108,6 @@ impl Caller {
 }
 
 fn mind(workspace: &Workspace, id: MemberId) -> Result<&Arc<Member>> {
-    let mind = workspace.roster.by_id(id).filter(|member| member.is_mind() && !member.removed);
+    let mind = workspace.roster.of_kind(MemberKind::Mind).find(|mind| mind.id == id);
     mind.ok_or_else(|| Error::not_found(format!("there is no mind with the id {id}")))
 }

@@ -6,10 +6,12 @@ mod login;
 mod minds;
 mod people;
 mod register;
+mod seats;
 mod settings;
 
 pub(crate) use credentials::{Holder, Signer};
 pub(crate) use guard::Guard;
+pub(crate) use seats::{announce_status, close_silent_seats, seat_info};
 
 use synapse_core::{Error, Result, Workspace};
 

@@ -178,5 +178,5 @@ fn record_arrival(
         Holder::Member(_) => {}
     }
     seat.is_live.store(true, Relaxed);
-    messages::last_id(tx)
+    tx.workspace().paused.get(seat.party.name()).map_or_else(|| messages::last_id(tx), |&last| Ok(last))
 }

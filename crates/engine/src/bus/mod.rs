@@ -9,6 +9,7 @@ mod frames;
 mod greeting;
 mod join;
 mod outbox;
+mod pause;
 mod pipeline;
 mod queries;
 mod receipts;

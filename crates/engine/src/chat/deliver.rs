@@ -1,6 +1,6 @@
 //! The one way into the log: every door's messages, and the hub's own, are stored and passed on here.
 
-use super::{Party, Upload};
+use super::{Party, Upload, questions};
 use crate::bus::{Frames, Seat};
 use crate::runs::{self, Request};
 use crate::space::Space;
@@ -63,6 +63,8 @@ impl<'a> Outgoing<'a> {
         let Self { sender, route, content, metadata, quoted, uploads, origin, extra, receipt_requested, reaction } =
             self;
         let workspace = tx.workspace();
+        let question = quoted.as_ref().filter(|_| sender.actor.is_person());
+        let (content, answered) = questions::as_answer(tx, question, content)?;
         let plain = Message::new(route.thread, sender.actor.role(), sender.name().into(), content, tx.now);
         let mut message = Message { target: route.target.clone(), metadata, ..plain };
         if let Some(quoted) = quoted {
@@ -80,8 +82,15 @@ impl<'a> Outgoing<'a> {
             extra,
         };
         let mut seats = space.room.reached_by(&workspace, &route);
-        seats.retain(|seat| seat.is_live() && origin.as_ref().is_none_or(|origin| origin.id != seat.id));
+        seats.retain(|seat| {
+            seat.is_live()
+                && !workspace.is_paused(&seat.party.actor)
+                && origin.as_ref().is_none_or(|origin| origin.id != seat.id)
+        });
         messages::append(tx, &mut entry, &route, |address| answers_to(&seats, address))?;
+        if let Some(question) = answered {
+            questions::close(tx, space, question, Some(entry.message.id))?;
+        }
         for upload in uploads {
             entry.message.files.push(files::attach(tx, entry.message.id, &upload.file, &upload.key)?);
         }
@@ -123,7 +132,12 @@ impl Sent {
     pub fn recipients(&self, space: &Space, now: Timestamp) -> Vec<String> {
         let workspace = space.workspace();
         let broadcast = workspace.roster.active().take_while(|_| self.route.audience == Audience::Minds);
-        let minds = self.route.members.iter().chain(broadcast).filter(|member| member.is_mind());
+        let minds = self
+            .route
+            .members
+            .iter()
+            .chain(broadcast)
+            .filter(|member| member.is_mind() && !workspace.paused.contains_key(member.account()));
         let polling = minds.filter(|mind| space.bells.of(mind.id).is_polling(now)).map(|mind| &*mind.name);
         let names = self.seats.iter().map(|seat| seat.party.name()).chain(polling);
         let mut names: Vec<String> = names.filter(|&name| name != self.entry.message.sender).map(Into::into).collect();

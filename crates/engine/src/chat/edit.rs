@@ -2,7 +2,7 @@
 
 use super::deliver::{mentions, tell_watchers};
 use super::party::present;
-use super::{Upload, files::check_count};
+use super::{Upload, files::check_count, questions};
 use crate::Caller;
 use synapse_core::bus::Notice;
 use synapse_core::chat::{self, Edit, Entry, File, Message, Reader, ThreadKind};
@@ -15,6 +15,7 @@ impl Caller {
         self.write(move |tx, caller| {
             let (workspace, before) = (tx.workspace(), caller.own_message(tx, id)?);
             chat::check_content(&edit.content, !before.message.files.is_empty(), &caller.space.limits)?;
+            questions::check_editable(tx, &before.message)?;
             let mut after = before.clone();
             if edit.content != before.message.content {
                 let readers = match before.thread_kind {
@@ -46,6 +47,9 @@ impl Caller {
         self.write(move |tx, caller| {
             let (entry, space) = (caller.own_message(tx, id)?, caller.space.clone());
             tx.on_commit(move || space.room.tell_watchers(&space.hub_id, || Notice::MessageDeleted { message_id: id }));
+            if entry.message.is_question() {
+                questions::close(tx, &caller.space, id, None)?;
+            }
             messages::delete(tx, &entry)
         })
         .await

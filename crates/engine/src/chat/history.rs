@@ -40,7 +40,7 @@ impl<'a> View<'a> {
         let reader = party.reader(db, workspace)?;
         let mut groups = vec![vec![Label::Workspace(workspace.id)]];
         if let Some(in_main) = &reader.main_labels {
-            let own = threads::of_member(db, workspace.id, party.name(), THREADS_TO_NARROW_BY + 1)?;
+            let own = threads::of_member(db, workspace.id, party.actor.account(), THREADS_TO_NARROW_BY + 1)?;
             if own.len() <= THREADS_TO_NARROW_BY {
                 groups.push(in_main.iter().cloned().chain(own.into_iter().map(Label::Thread)).collect());
             }

@@ -7,8 +7,10 @@ mod deliver;
 mod edit;
 mod files;
 mod history;
+mod loops;
 mod party;
 mod poll;
+mod questions;
 mod send;
 mod status;
 
@@ -19,5 +21,6 @@ pub(crate) use deliver::{Outgoing, Sent};
 pub use files::{Download, Upload};
 pub(crate) use files::{read_images, remove_loose_objects};
 pub(crate) use history::View;
+pub(crate) use loops::Loops;
 pub(crate) use party::Party;
 pub use send::Submission;

@@ -38,7 +38,8 @@ impl Party {
     pub fn reader(&self, db: &Db, workspace: &Workspace) -> Result<Reader> {
         Ok(match self.actor.is_person() {
             true => Reader::person(workspace.id, self.name()),
-            false => Reader::agent(workspace.id, self.name(), self.addresses(db, workspace)?),
+            false => Reader::agent(workspace.id, self.actor.account(), self.addresses(db, workspace)?)
+                .with_seats(workspace.roster.seats_of(self.actor.account()).iter().map(|seat| &seat.name)),
         })
     }
 
@@ -59,7 +60,7 @@ impl Party {
     pub fn thread(&self, db: &Db, workspace: &Workspace, id: ThreadId) -> Result<Thread> {
         match threads::find(db, workspace.id, id)? {
             Some(thread) if thread.kind == ThreadKind::Main || self.actor.is_person() => Ok(thread),
-            Some(thread) if threads::has_member(db, id, self.name())? => Ok(thread),
+            Some(thread) if threads::has_member(db, id, self.actor.account())? => Ok(thread),
             _ => Err(Error::not_found(format!("there is no thread {id} that you may read"))),
         }
     }

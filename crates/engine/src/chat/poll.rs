@@ -62,6 +62,10 @@ impl AsMind {
 impl Caller {
     fn hand_over(&self, tx: &mut Tx, query: &PollQuery) -> Result<(Polled, Option<Timestamp>)> {
         let (workspace, limit) = (tx.workspace(), query.limit.unwrap_or(Limit::MOST).get());
+        if workspace.paused.contains_key(self.member.account()) {
+            // Resuming rings every bell.
+            return Ok((Polled::default(), Some(Timestamp::MAX)));
+        }
         let (marks, redeliver_after) = (query.ack != Some(AckMode::Manual), workspace.settings.redeliver_after());
         let mut due = self.due(tx, query, redeliver_after, limit + 1)?;
         let ids: Vec<MessageId> = due.iter().take(limit).map(|delivery| delivery.message).collect();
@@ -74,7 +78,7 @@ impl Caller {
         }
         for (message, delivery) in polled.messages.iter_mut().zip(&due) {
             message.redelivered = matches!(delivery.progress, Progress::HandedOver | Progress::Redelivered);
-            message.reaction = reactions::beside(tx, &workspace, &self.member.name, message)?;
+            message.reaction = reactions::beside(tx, &workspace, self.member.account(), message)?;
         }
         for next in [Progress::HandedOver, Progress::Redelivered].into_iter().filter(|_| marks) {
             let goes_on =

@@ -1,6 +1,6 @@
 //! How things stand: unread counts, threads, deliveries and who is around.
 
-use crate::Caller;
+use crate::{Caller, accounts::seat_info};
 use synapse_core::accounts::MemberKind;
 use synapse_core::chat::{
     ChatStatus, Count, Deliveries, DeliveryState, Liveness, MindStatus, RecipientState, Role, Side, ThreadSummary,
@@ -30,13 +30,16 @@ impl Caller {
             let last =
                 |role| Result::<_>::Ok(messages::last_before(db, space.id, role, Timestamp::MAX)?.map(|(_, at)| at));
             let minds = workspace.roster.of_kind(MemberKind::Mind).map(|mind| {
-                let is_connected = space.room.is_listening(&mind.name) || space.bells.of(mind.id).is_polling(now);
+                let seats = || workspace.roster.live_seats_of(&mind.name);
+                let is_polling = seats().chain([mind]).any(|inbox| space.bells.of(inbox.id).is_polling(now));
+                let is_connected = is_polling || space.room.is_listening(&mind.name);
                 let last_seen_at = space.bells.last_seen(mind);
-                MindStatus {
+                Ok(MindStatus {
                     name: mind.name.clone(),
                     status: Liveness::of(is_connected, last_seen_at, now),
                     last_seen_at,
-                }
+                    seats: seats().map(|seat| seat_info(db, space, seat)).collect::<Result<_>>()?,
+                })
             });
             Ok(ChatStatus {
                 last_human_message_at: last(Role::Human)?,
@@ -45,7 +48,8 @@ impl Caller {
                     agent: caller.count_unread(db, Side::Agent)?,
                     human: caller.count_unread(db, Side::Human)?,
                 },
-                minds: minds.collect(),
+                minds: minds.collect::<Result<_>>()?,
+                paused: workspace.paused.keys().cloned().collect(),
             })
         })
         .await

@@ -56,7 +56,7 @@ impl Caller {
         self.read(move |db, caller| match events::find(db, caller.space.id, id)? {
             Some(event) if !caller.member.is_mind() => Ok(event),
             Some(event @ Event { session_id: Some(session), .. })
-                if threads::has_member(db, session, &caller.member.name)? =>
+                if threads::has_member(db, session, caller.member.account())? =>
             {
                 Ok(event)
             }

@@ -87,7 +87,8 @@ impl Relay {
         };
         let is_reader = |seat: &Arc<Seat>| producer.is_none_or(|producer| producer.id != seat.id);
         let (mut addressed, mut watching) = (space.room.reached_by(&space.workspace(), route), space.room.watchers());
-        addressed.retain(|seat| is_reader(seat) && !seat.watches);
+        let workspace = space.workspace();
+        addressed.retain(|seat| is_reader(seat) && !seat.watches && !workspace.is_paused(&seat.party.actor));
         watching.retain(is_reader);
         Self::register(space, &stamp, route.thread, Readers { addressed, watching, ..Readers::default() })
     }

@@ -2,12 +2,11 @@
 
 use super::board::no_such_task;
 use super::{Attempt, sweep};
-use crate::{AsPerson, Caller};
+use crate::{AsPerson, Caller, Look};
 use synapse_core::bus::{Allowance, SNAPSHOT_BYTES};
 use synapse_core::work::*;
-use synapse_core::{Error, Limit, Paging, Result, json, text};
+use synapse_core::{Error, Limit, Paging, Result, Timestamp, json, text};
 use synapse_store::work::{claims, log, tasks};
-use tokio::time::{self, Instant};
 
 impl Caller {
     /// Returns what it changed, or what it changed the first time.
@@ -67,18 +66,13 @@ impl Caller {
 
 impl AsPerson {
     pub async fn log(&self, query: LogQuery) -> Result<Log> {
-        let (deadline, since) =
-            (Instant::now() + query.patience()?, query.since.unwrap_or(0).try_into().unwrap_or(i64::MAX));
+        let since = query.since.unwrap_or(0).try_into().unwrap_or(i64::MAX);
         let paging = Paging { limit: query.limit.or(Some(Limit::MOST)), offset: None };
-        loop {
-            let changed = self.space.log_changed.notified();
-            let (entries, page) =
-                self.read(move |db, caller| paging.take(log::after(db, caller.space.id, since))).await?;
-            let is_over = !entries.is_empty() || self.space.stopping.is_cancelled();
-            if is_over || time::timeout_at(deadline, changed).await.is_err() {
-                return Ok(Log { entries, has_more: page.has_more });
-            }
-            self.confirm(&self.space.workspace())?;
-        }
+        self.watch(&self.space.log_changed, query.patience()?, move |db, caller| {
+            let (entries, page) = paging.take(log::after(db, caller.space.id, since))?;
+            let unchanged_until = entries.is_empty().then_some(Timestamp::MAX);
+            Ok(Look { found: Log { entries, has_more: page.has_more }, unchanged_until })
+        })
+        .await
     }
 }

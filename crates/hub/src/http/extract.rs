@@ -8,6 +8,7 @@ use bytes::Bytes;
 use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
+use synapse_core::accounts::SEAT_HEADER;
 use synapse_core::{Error, json, text};
 use synapse_engine::{Caller, Hub};
 
@@ -19,7 +20,10 @@ impl<T: TryFrom<Caller, Error: Into<Error>>> FromRequestParts<Arc<Hub>> for Auth
 
     async fn from_request_parts(parts: &mut Parts, hub: &Arc<Hub>) -> Result<Self> {
         let missing = || Error::unauthenticated("send the header Authorization: Bearer, with a token or a Mind Key");
-        let caller = hub.authenticate(bearer(&parts.headers).ok_or_else(missing)?)?;
+        let mut caller = hub.authenticate(bearer(&parts.headers).ok_or_else(missing)?)?;
+        if let Some(window) = header_text(&parts.headers, SEAT_HEADER) {
+            caller = caller.in_window(&window)?;
+        }
         Ok(Self(caller.try_into().map_err(Into::into)?))
     }
 }

@@ -1,6 +1,7 @@
 //! The HTTP door. A handler decodes, calls one method of the engine, and encodes.
 
 mod accounts;
+mod agents;
 mod chat;
 mod extract;
 mod files;
@@ -39,6 +40,7 @@ fn routes() -> Routes {
         accounts::routes(),
         chat::routes(),
         files::routes(),
+        agents::routes(),
         tasks::routes(),
         sources::routes(),
         routing::routes(),

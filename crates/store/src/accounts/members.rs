@@ -2,7 +2,7 @@
 
 use crate::db::{FromRow, Json, Row};
 use crate::{Db, Tx};
-use synapse_core::accounts::{Member, MemberKind};
+use synapse_core::accounts::{Member, MemberKind, Window};
 use synapse_core::{MemberId, MessageId, Result, Timestamp, WorkspaceId};
 
 pub struct NewMember<'a> {
@@ -31,6 +31,10 @@ impl FromRow for Member {
             created_at: row.take()?,
             last_seen_at: row.take()?,
             removed: row.take()?,
+            window: match <(Option<_>, Option<_>, Option<_>)>::from_row(row)? {
+                (Some(id), Some(mind), Some(mind_name)) => Some(Window { id, mind, mind_name }),
+                _ => None,
+            },
         })
     }
 }
@@ -38,8 +42,8 @@ impl FromRow for Member {
 pub(crate) fn all(db: &Db, workspace: WorkspaceId) -> Result<Vec<Member>> {
     db.all(
         "SELECT id, name, kind, is_owner, email, secret_hash, generation, roles, joined_after, created_by, created_at,
-                last_seen_at, removed
-         FROM members WHERE workspace_id = ?1",
+                last_seen_at, removed, window_id, seat_of, (SELECT name FROM members mind WHERE mind.id = m.seat_of)
+         FROM members m WHERE workspace_id = ?1",
         &[&workspace],
     )
 }

@@ -1,2 +1,4 @@
 pub mod members;
+pub mod pauses;
+pub mod seats;
 pub mod tokens;

@@ -3,7 +3,7 @@
 //! A broadcast is stored with no deliveries. A member's rows for it are *unfolded* when that member comes to read.
 
 use super::history::{self, Span};
-use super::{threads, unread};
+use super::{seat_mail, threads, unread};
 use crate::db::{FromRow, Row};
 use crate::{Db, Tx};
 use std::sync::Arc;
@@ -74,7 +74,7 @@ pub fn after(tx: &Tx, member: &Member, since: MessageId, limit: usize) -> Result
              SELECT 1 FROM thread_members m WHERE m.thread_id = deliveries.thread_id AND m.name = ?5))
          ORDER BY message_id LIMIT ?3"
     );
-    tx.all(&sql, &[&member.id, &since, &limit, &tx.workspace().main, &member.name])
+    tx.all(&sql, &[&member.id, &since, &limit, &tx.workspace().main, &member.account()])
 }
 
 /// Those of these messages that were delivered to the member.
@@ -86,6 +86,11 @@ pub fn among(tx: &Tx, member: &Member, ids: &[MessageId]) -> Result<Vec<Delivery
 
 /// Moves deliveries on to `progress`, and returns how many of them were unread.
 pub fn advance(tx: &mut Tx, member: &Member, deliveries: &[Delivery], progress: Progress) -> Result<usize> {
+    seat_mail::follow(tx, member, deliveries, progress)?;
+    set_progress(tx, member, deliveries, progress)
+}
+
+pub(super) fn set_progress(tx: &mut Tx, member: &Member, deliveries: &[Delivery], progress: Progress) -> Result<usize> {
     if deliveries.is_empty() {
         return Ok(0);
     }
@@ -137,7 +142,7 @@ pub fn reopen(tx: &mut Tx, entry: &Entry) -> Result<Vec<Arc<Member>>> {
     let mut reopened = Vec::new();
     for (member, delivery) in of_message(tx, &tx.workspace(), entry)? {
         let has_left =
-            entry.thread_kind == ThreadKind::Channel && !threads::has_member(tx, delivery.thread, &member.name)?;
+            entry.thread_kind == ThreadKind::Channel && !threads::has_member(tx, delivery.thread, member.account())?;
         if !member.removed && !has_left && !delivery.is_unread() {
             tx.run(
                 "UPDATE deliveries SET progress = 'waiting', handed_at = 0, revised = 1

@@ -1,10 +1,10 @@
 //! The log: one row for each message, whichever door it came through.
 
-use super::{deliveries, files, unread};
+use super::{deliveries, files, questions, unread};
 use crate::bus::mail;
 use crate::db::{FromRow, Json, Row};
 use crate::{Db, Tx};
-use synapse_core::chat::{Entry, Message, Role, Route, ThreadKind};
+use synapse_core::chat::{Entry, Hop, Message, Role, Route, ThreadKind};
 use synapse_core::{MessageId, Result, Timestamp, WorkspaceId};
 
 const SELECT: &str = "SELECT m.thread_id, m.role, m.sender, m.content, m.created_at, m.id, m.target, m.edited_at,
@@ -65,6 +65,27 @@ pub(crate) fn after(db: &Db, id: MessageId, limit: usize) -> Result<Vec<Entry>> 
     db.all(&format!("{SELECT} WHERE m.id > ?1 ORDER BY m.id LIMIT ?2"), &[&id, &limit])
 }
 
+/// Who sent the next messages of all workspaces, and to whom.
+pub fn hops_after(db: &Db, id: MessageId, limit: usize) -> Result<Vec<(WorkspaceId, Hop)>> {
+    let sql = "SELECT workspace_id, id, created_at, thread_id, role, sender, audience, addresses FROM messages
+               WHERE id > ?1 ORDER BY id LIMIT ?2";
+    db.all(sql, &[&id, &limit])
+}
+
+impl FromRow for Hop {
+    fn from_row(row: &mut Row) -> Result<Self> {
+        Ok(Self {
+            id: row.take()?,
+            at: row.take()?,
+            thread: row.take()?,
+            role: row.take()?,
+            sender: row.take()?,
+            audience: row.take()?,
+            addresses: row.json()?,
+        })
+    }
+}
+
 /// Gives the entry its id, and delivers it along `route`. `reached` tells whether an address got it live.
 pub fn append(tx: &mut Tx, entry: &mut Entry, route: &Route, reached: impl Fn(&str) -> bool) -> Result<()> {
     let Entry { message, workspace, audience, addresses, mentions, extra, .. } = &*entry;
@@ -113,6 +134,7 @@ pub fn delete(tx: &mut Tx, entry: &Entry) -> Result<()> {
     mail::withdraw(tx, entry)?;
     files::detach_all(tx, entry.message.id)?;
     retract_text(tx, entry)?;
+    questions::forget(tx, entry.message.id)?;
     tx.run("DELETE FROM messages WHERE id = ?1", &[&entry.message.id])
 }
 

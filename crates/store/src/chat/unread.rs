@@ -79,6 +79,18 @@ pub(super) fn count_newcomer(tx: &mut Tx, member: &Member, backlog: &[MessageId]
     if member.is_mind() { change_minds_waiting(tx, backlog, 1) } else { Ok(()) }
 }
 
+/// A mind has been given these, unread.
+pub(super) fn count_copied(tx: &mut Tx, mind: &Member, copies: &[Delivery]) -> Result<()> {
+    copies.iter().for_each(|delivery| count_for(tx, mind, delivery.thread, 1));
+    change_minds_waiting(tx, &copies.iter().map(|delivery| delivery.message).collect::<Vec<_>>(), 1)
+}
+
+/// For a name that starts again.
+pub(super) fn reset(tx: &mut Tx, member: &Member) -> Result<()> {
+    tx.write_tallies()?;
+    tx.run("DELETE FROM tallies WHERE workspace_id = ?1 AND kind = 'unread' AND owner = ?2", &[&tx.id(), &member.name])
+}
+
 fn count_for(tx: &mut Tx, member: &Member, thread: ThreadId, change: i64) {
     tx.tally(Tally::Unread(member.name.clone(), Some(thread)), change);
     tx.tally(Tally::Unread(member.name.clone(), None), change);

@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 use std::{borrow::Cow, time::Duration};
 use synapse_core::accounts::MemberKind;
-use synapse_core::chat::{Audience, DeliveryState, Progress, Role, ThreadKind};
+use synapse_core::chat::{Audience, DeliveryState, Progress, QuestionStatus, Role, ThreadKind};
 use synapse_core::reaction::{DecidedBy, Document, EventStatus, OnBusy, RunStatus, SourceKind};
 use synapse_core::work::TaskStatus;
 use synapse_core::{EventId, FileId, MemberId, MessageId, RunId, SourceId, ThreadId, Timestamp, TokenId, WorkspaceId};
@@ -111,7 +111,7 @@ stored_as! { Text: str; |words| text::without_nul(words); }
 stored_as! { Text: String; |words| text::without_nul(words); |words| Some(words.into()); }
 stored_as! {
     Text: MemberKind, Role, Audience, ThreadKind, Progress, DeliveryState, SourceKind, Document, EventStatus, DecidedBy,
-        TaskStatus, RunStatus, OnBusy;
+        TaskStatus, RunStatus, OnBusy, QuestionStatus;
     |keyword| keyword.as_str().into();
     |word| Self::from_word(word);
 }

@@ -1,0 +1,74 @@
+//! Holding an agent's deliveries. They stay in the log, and come when it is resumed.
+
+use super::{Frames, Seat};
+use crate::accounts::announce_status;
+use crate::chat::View;
+use crate::space::Space;
+use crate::{AsPerson, reactions};
+use bytes::Bytes;
+use std::collections::BTreeMap;
+use synapse_core::bus::{ChatView, Close, SNAPSHOT_BYTES};
+use synapse_core::{Error, MessageId, Result, Workspace, name};
+use synapse_store::accounts::pauses;
+use synapse_store::chat::{history::Span, messages, threads};
+use synapse_store::{Db, bus::names};
+
+impl AsPerson {
+    pub async fn pause(&self, typed: String) -> Result<()> {
+        self.change(move |tx, caller| {
+            announce_status(tx, &caller.space);
+            pauses::add(tx, &agent(tx, &tx.workspace(), &typed)?, messages::last_id(tx)?)
+        })
+        .await
+    }
+
+    pub async fn resume(&self, typed: String) -> Result<()> {
+        self.change(move |tx, caller| {
+            let (workspace, name) = (tx.workspace(), agent(tx, &tx.workspace(), &typed)?);
+            let Some(&last) = workspace.paused.get(&name) else { return Ok(()) };
+            for seat in caller.space.room.seats_of(&name).into_iter().filter(|seat| seat.is_live()) {
+                let missed = missed(tx, &caller.space, &workspace, &seat, last)?;
+                tx.on_commit(move || match missed {
+                    Some(frames) => frames.into_iter().for_each(|frame| seat.outbox.push(frame)),
+                    None => seat.outbox.close(Close::TOO_SLOW),
+                });
+            }
+            announce_status(tx, &caller.space);
+            pauses::remove(tx, &name)
+        })
+        .await
+    }
+}
+
+/// A mind, with all its seats, or a guest.
+fn agent(db: &Db, workspace: &Workspace, typed: &str) -> Result<String> {
+    let typed = name::owner(typed.trim());
+    match workspace.roster.holder(typed) {
+        Some(member) if member.is_mind() => Ok(member.account().into()),
+        None if names::last_seen(db, workspace.id, typed, Default::default())?.is_some() => Ok(typed.into()),
+        _ => Err(Error::not_found(format!("there is no agent named {typed:?}"))),
+    }
+}
+
+/// The chats that a connection would have got after the message `last`. If they are too many for one go, it is
+/// closed like any reader that is far behind, and catches up from its mailbox.
+fn missed(db: &Db, space: &Space, workspace: &Workspace, seat: &Seat, last: MessageId) -> Result<Option<Vec<Bytes>>> {
+    let (mut frames, mut bytes, name) = (BTreeMap::new(), 0, seat.party.name());
+    for thread in threads::of_member(db, workspace.id, name, usize::MAX)?.into_iter().chain([workspace.main]) {
+        for entry in View::of_thread(db, workspace, &seat.party, thread)?.walk(Span::after(last)) {
+            let entry = entry?;
+            if entry.message.is_from(name) || (entry.channel.is_some() && seat.is_sidecar()) {
+                continue;
+            }
+            let reaction = reactions::beside(db, workspace, name, &entry.message)?;
+            let frame =
+                Frames::chat(&entry, &space.hub_id, ChatView { reaction: reaction.as_ref(), ..ChatView::default() });
+            bytes += frame.len();
+            if bytes > SNAPSHOT_BYTES {
+                return Ok(None);
+            }
+            frames.insert(entry.message.id, frame);
+        }
+    }
+    Ok(Some(frames.into_values().collect()))
+}
