@@ -2,6 +2,7 @@ use crate::accounts::{Guard, Signer};
 use crate::bus::Budget;
 use crate::chat::Loops;
 use crate::models::Models;
+use crate::outside::Outside;
 use crate::space::Space;
 use crate::tools::ToolServers;
 use crate::{Config, secret, upkeep};
@@ -24,6 +25,7 @@ pub(crate) struct Services {
     pub guard: Guard,
     pub budget: Arc<Budget>,
     pub models: Models,
+    pub outside: Outside,
     pub tool_servers: ToolServers,
     pub stopping: CancellationToken,
 }
@@ -40,7 +42,7 @@ impl Hub {
     /// Opens the data, upgrading it if need be, and starts the background work.
     pub async fn open(config: Config) -> anyhow::Result<Arc<Self>> {
         let (store, objects) = config.open_storage(Access::Serve).await?;
-        let Config { setup_code, open_registration, limits, models, tools, .. } = config;
+        let Config { setup_code, open_registration, limits, models, tools, services, .. } = config;
         let proposed = Identity { hub_id: format!("syn-{:08x}", rand::random::<u32>()), signing_key: secret::random() };
         let identity = store.write_hub(move |db, now| {
             names::all_leave(db, now)?;
@@ -55,6 +57,7 @@ impl Hub {
             signer: Signer::new(&signing_key)?,
             guard: Guard::default(),
             models: Models::new(models)?,
+            outside: Outside::new(services)?,
             tool_servers: ToolServers::new(tools)?,
             budget: Arc::new(Budget::new(&limits)),
             limits,
