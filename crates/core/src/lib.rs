@@ -14,6 +14,7 @@ mod paging;
 pub mod reaction;
 pub mod search;
 mod settings;
+pub mod sources;
 pub mod stream;
 pub mod target;
 pub mod text;

@@ -8,6 +8,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0002_work.sql"),
     include_str!("../migrations/0003_runs.sql"),
     include_str!("../migrations/0004_agents.sql"),
+    include_str!("../migrations/0005_sources.sql"),
 ];
 
 /// Brings the schema up to date, each migration in a transaction of its own.

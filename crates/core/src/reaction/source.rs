@@ -8,6 +8,15 @@ keywords! {
     SourceKind {
         /// Any JSON, form or text, with the secret as a Bearer token.
         Generic = "generic",
+        Telegram = "telegram",
+        Github = "github",
+        Slack = "slack",
+        Alertmanager = "alertmanager",
+        /// Signed as Standard Webhooks.
+        Standard = "standard",
+        Cloudevents = "cloudevents",
+        /// The hub's own clock.
+        Schedule = "schedule",
     }
 }
 
@@ -22,6 +31,8 @@ pub struct Source {
     pub on_busy: Option<OnBusy>,
     pub debounce: std::time::Duration,
     pub created_at: Timestamp,
+    /// The service's API token, with which answers go back.
+    pub reply_token: Option<String>,
 }
 
 impl std::fmt::Debug for Source {
@@ -31,6 +42,10 @@ impl std::fmt::Debug for Source {
 }
 
 impl Source {
+    pub fn replies_outward(&self) -> bool {
+        self.reply_token.is_some()
+    }
+
     pub fn info(&self, workspace: WorkspaceId) -> SourceInfo {
         const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
         SourceInfo {
@@ -58,6 +73,8 @@ pub struct NewSource {
     pub on_busy: Option<OnBusy>,
     /// How long a run waits for more events of its session; 10 at most.
     pub debounce_seconds: Option<f64>,
+    /// A Telegram, Slack or GitHub token. With it, answers go back to where the event came from.
+    pub reply_token: Option<String>,
 }
 
 /// What to change on a source. The rest stays.

@@ -22,6 +22,7 @@ impl AsPerson {
                 on_busy: wanted.on_busy,
                 debounce: checked_debounce(wanted.debounce_seconds.unwrap_or(0.0))?,
                 created_at: tx.now,
+                reply_token: wanted.reply_token.clone(),
             };
             sources::add(tx, &source)?;
             Ok(IssuedSource { source: source.info(workspace.id), secret: source.secret })

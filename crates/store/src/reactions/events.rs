@@ -1,10 +1,11 @@
 //! Stored deliveries from sources, and what became of each.
 
-use crate::db::{FromRow, Row};
+use crate::db::{FromRow, Json, Row};
 use crate::tallies::Tally;
 use crate::{Db, Tx};
 use serde_json::Value;
 use synapse_core::reaction::{Event, EventStatus, Source};
+use synapse_core::sources::ReplyTo;
 use synapse_core::{EventId, Paging, Result, SourceId, ThreadId, WorkspaceId};
 
 /// `?1` is the size above which the payload is left out.
@@ -68,6 +69,12 @@ pub fn latest_in(db: &Db, session: ThreadId, skip: usize) -> Result<Option<Event
 
 pub fn source_of(db: &Db, id: EventId) -> Result<SourceId> {
     db.one("SELECT source_id FROM events WHERE id = ?1", &[&id])
+}
+
+/// Where the event's answer goes, if its service has such a place.
+pub fn reply_to(db: &Db, id: EventId) -> Result<Option<ReplyTo>> {
+    let stored = db.maybe::<Option<Json<ReplyTo>>>("SELECT reply_to FROM events WHERE id = ?1", &[&id])?;
+    Ok(stored.flatten().map(|Json(place)| place))
 }
 
 /// Newest first.

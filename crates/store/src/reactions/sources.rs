@@ -14,12 +14,13 @@ impl FromRow for Source {
             on_busy: row.take()?,
             debounce: row.take()?,
             created_at: row.take()?,
+            reply_token: row.take()?,
         })
     }
 }
 
 pub(crate) fn all(db: &Db, workspace: WorkspaceId) -> Result<Vec<Source>> {
-    let sql = "SELECT id, name, kind, secret, profile, on_busy, debounce, created_at FROM sources
+    let sql = "SELECT id, name, kind, secret, profile, on_busy, debounce, created_at, reply_token FROM sources
                WHERE workspace_id = ?1 ORDER BY id";
     db.all(sql, &[&workspace])
 }
@@ -27,8 +28,8 @@ pub(crate) fn all(db: &Db, workspace: WorkspaceId) -> Result<Vec<Source>> {
 /// The source's own `id` is ignored: it gets a new one.
 pub fn add(tx: &Tx, source: &Source) -> Result<()> {
     tx.run(
-        "INSERT INTO sources (workspace_id, name, kind, secret, profile, created_at, on_busy, debounce)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+        "INSERT INTO sources (workspace_id, name, kind, secret, profile, created_at, on_busy, debounce, reply_token)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
         &[
             &tx.id(),
             &source.name,
@@ -38,6 +39,7 @@ pub fn add(tx: &Tx, source: &Source) -> Result<()> {
             &source.created_at,
             &source.on_busy,
             &source.debounce,
+            &source.reply_token,
         ],
     )
 }
