@@ -1,5 +1,6 @@
 //! The pure rules, through the crate's public interface.
 
+mod chains;
 mod claims;
 mod deliveries;
 mod digests;

@@ -13,5 +13,6 @@ mod crashes;
 mod reactions;
 mod sdk;
 mod serving;
+mod steering;
 mod support;
 mod work;

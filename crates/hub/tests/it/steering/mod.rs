@@ -1,0 +1,4 @@
+mod loops;
+mod pausing;
+mod questions;
+mod seats;
