@@ -1,12 +1,12 @@
 //! Which hub to call, and as whom. A token comes from the environment or a private file, never from an argument.
 
 use super::exit::Exit;
+use super::files;
 use anyhow::{Context, Result};
 use directories::ProjectDirs;
 use serde::{Deserialize, Serialize};
-use std::io::{ErrorKind, Write};
+use std::env;
 use std::path::{self, Path, PathBuf};
-use std::{env, fs};
 use synapse_client::Client;
 
 const USUAL_URL: &str = "http://127.0.0.1:8876";
@@ -59,27 +59,23 @@ impl Credentials {
         Ok(Client::new(&self.url)?.with_token(self.token.trim()))
     }
 
-    /// Replaces the file in one step, with one that only its owner can read, and tells where it is.
+    /// Tells where it is.
     pub fn save(&self) -> Result<PathBuf> {
         let path = file()?;
-        let write = || {
-            let folder = path.parent().context("it is not a file's path")?;
-            fs::create_dir_all(folder)?;
-            let mut private = tempfile::NamedTempFile::new_in(folder)?;
-            private.write_all(toml::to_string(self)?.as_bytes())?;
-            anyhow::Ok(private.persist(&path)?)
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(path)
+        self.save_as(&path).map(|()| path)
+    }
+
+    pub fn save_as(&self, path: &Path) -> Result<()> {
+        files::replace(path, &toml::to_string(self)?)
     }
 
     fn saved() -> Result<Option<Self>> {
-        let path = file()?;
-        let text = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            text => text.with_context(|| format!("cannot read {}", path.display()))?,
-        };
-        if is_shared(&path)? {
+        Self::read(&file()?)
+    }
+
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        let Some(text) = files::read(path)? else { return Ok(None) };
+        if is_shared(path)? {
             return Err(Exit::DENIED.because(format!("{} is open to other users; run chmod 600 on it", path.display())));
         }
         // The whole error would quote the line, and with it the token.
@@ -89,11 +85,7 @@ impl Credentials {
 }
 
 pub fn forget() -> Result<()> {
-    let path = file()?;
-    match fs::remove_file(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        removed => removed.with_context(|| format!("cannot delete {}", path.display())),
-    }
+    files::delete(&file()?)
 }
 
 /// This user's folders.
@@ -115,7 +107,7 @@ fn normal(url: &str) -> Result<String> {
 #[cfg(unix)]
 fn is_shared(path: &Path) -> Result<bool> {
     use std::os::unix::fs::PermissionsExt;
-    Ok(fs::metadata(path)?.permissions().mode() & 0o077 != 0)
+    Ok(path.metadata()?.permissions().mode() & 0o077 != 0)
 }
 
 /// A user's profile is private by default.

@@ -4,8 +4,11 @@ mod admin;
 mod arguments;
 mod chat;
 mod claims;
+#[allow(dead_code)]
+mod connection;
 mod credentials;
 mod exit;
+mod files;
 mod listen;
 mod lock;
 mod log;
