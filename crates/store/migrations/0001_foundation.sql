@@ -64,7 +64,7 @@ CREATE TABLE threads (
     last_active_at BIGINT NOT NULL
 );
 CREATE INDEX threads_by_activity ON threads (workspace_id, last_active_at, id);
-CREATE INDEX main_threads ON threads (workspace_id) WHERE kind = 'main';
+CREATE INDEX threads_by_kind ON threads (workspace_id, kind, last_active_at, id);
 
 CREATE TABLE thread_members (
     thread_id BIGINT NOT NULL,
@@ -94,12 +94,14 @@ CREATE TABLE messages (
     target TEXT,
     addresses TEXT NOT NULL,
     mentions TEXT NOT NULL,
+    counterpart TEXT,
     metadata TEXT NOT NULL,
     extra TEXT NOT NULL,
     content TEXT NOT NULL
 );
 CREATE INDEX messages_by_thread ON messages (thread_id, id);
 CREATE INDEX messages_by_sender ON messages (thread_id, sender, id);
+CREATE INDEX messages_by_counterpart ON messages (thread_id, counterpart, id) WHERE counterpart IS NOT NULL;
 CREATE INDEX messages_by_time ON messages (workspace_id, role, created_at, id);
 CREATE INDEX broadcasts ON messages (thread_id, audience, id) WHERE audience <> 'listed';
 

@@ -145,6 +145,11 @@ impl Roster {
         self.active().filter(move |member| member.kind == kind && member.window.is_none())
     }
 
+    /// The names of the people, removed ones too.
+    pub fn all_people(&self) -> impl Iterator<Item = &str> {
+        self.members.iter().filter(|member| !member.is_mind()).map(|person| &*person.name)
+    }
+
     /// Ended ones too.
     pub fn seats_of(&self, mind: &str) -> &[Arc<Member>] {
         self.seats.get(mind).map_or(&[], |seats| seats)

@@ -3,6 +3,9 @@
 use super::{Audience, Message, ThreadKind};
 use crate::{ThreadId, WorkspaceId, text};
 
+/// The counterpart of a message that no person sent or got. No name is empty.
+pub const AMONG_AGENTS: &str = "";
+
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub message: Message,
@@ -15,6 +18,8 @@ pub struct Entry {
     pub addresses: Vec<String>,
     /// The members that it mentions, of those who may read it.
     pub mentions: Vec<String>,
+    /// In the main chat, the one agent or person that it is a word with; or [`AMONG_AGENTS`].
+    pub counterpart: Option<String>,
     /// The fields of a bus chat that the hub only passes on, as a JSON object; or empty.
     pub extra: String,
 }
@@ -28,6 +33,7 @@ pub enum Label {
     From(String),
     To(String),
     Mentions(String),
+    With(String),
 }
 
 impl Label {
@@ -41,6 +47,7 @@ impl Label {
             Self::From(name) => format!("§f{}", short(name)),
             Self::To(address) => format!("§a{}", short(address)),
             Self::Mentions(name) => format!("§m{}", short(name)),
+            Self::With(name) => format!("§c{}", short(name)),
         }
     }
 }
@@ -54,6 +61,7 @@ impl Entry {
             Label::From(name) => self.message.is_from(name),
             Label::To(address) => self.addresses.contains(address),
             Label::Mentions(name) => self.mentions.contains(name),
+            Label::With(name) => self.counterpart.as_ref() == Some(name),
         }
     }
 
@@ -61,9 +69,10 @@ impl Entry {
         let message = &self.message;
         [Label::Workspace(self.workspace), Label::Thread(message.thread_id), Label::From(message.sender.clone())]
             .into_iter()
-            .chain(self.audience.is_public().then_some(Label::Broadcast(self.audience)))
+            .chain((self.audience != Audience::Listed).then_some(Label::Broadcast(self.audience)))
             .chain(self.addresses.iter().cloned().map(Label::To))
             .chain(self.mentions.iter().cloned().map(Label::Mentions))
+            .chain(self.counterpart.clone().map(Label::With))
     }
 }
 

@@ -12,7 +12,7 @@ mod status;
 
 pub use chains::{Chains, Hop, LONG_CHAIN};
 pub use delivery::{Deliveries, Delivery, DeliveryState, Progress, RecipientState};
-pub use entry::{Entry, Label, Reader};
+pub use entry::{AMONG_AGENTS, Entry, Label, Reader};
 pub use mention::mentions;
 pub use message::*;
 pub use query::*;

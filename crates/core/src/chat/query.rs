@@ -45,6 +45,10 @@ pub struct Polled {
     pub has_more: bool,
 }
 
+keywords! {
+    Among { People = "people", Agents = "agents" }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct HistoryQuery {
@@ -71,6 +75,11 @@ pub struct HistoryQuery {
     /// Only what mentions the caller or is targeted at them.
     #[serde(default, deserialize_with = "flag", skip_serializing_if = "Not::not")]
     pub mentions: bool,
+    /// For a person, in the main chat: only what this agent said to people, and people to it alone.
+    pub with: Option<String>,
+    /// For a person, in the main chat: only what a person sent or got, or only the rest.
+    #[param(inline)]
+    pub among: Option<Among>,
     /// Epoch seconds, inclusive.
     pub from: Option<f64>,
     /// Epoch seconds, inclusive.

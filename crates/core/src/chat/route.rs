@@ -1,6 +1,6 @@
 //! Who gets a message.
 
-use super::Role;
+use super::{AMONG_AGENTS, Role};
 use crate::accounts::{Actor, Member, MemberKind, Roster};
 use crate::{Result, ThreadId, Workspace, keywords, name, target};
 use std::sync::Arc;
@@ -153,6 +153,18 @@ impl Route {
         self.kind == ThreadKind::Main
             && self.audience == Audience::Listed
             && self.target.as_deref().is_some_and(target::is_directed)
+    }
+
+    /// Whose conversation with the people a message from `sender` is part of.
+    pub fn counterpart(&self, sender: &Actor) -> Option<String> {
+        let is_listed = self.audience == Audience::Listed;
+        match sender.role() {
+            _ if self.kind != ThreadKind::Main => None,
+            Role::Human => self.target.clone().filter(|_| is_listed),
+            _ if is_listed && self.members.iter().all(|member| member.is_mind()) => Some(AMONG_AGENTS.into()),
+            Role::Agent => Some(sender.name().into()),
+            Role::System => None,
+        }
     }
 
     pub fn is_readable_by(&self, member: &Member) -> bool {

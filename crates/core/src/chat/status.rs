@@ -2,7 +2,7 @@
 
 use super::ThreadKind;
 use crate::accounts::SeatInfo;
-use crate::{Page, ThreadId, Timestamp, keywords};
+use crate::{MessageId, Page, ThreadId, Timestamp, keywords};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use utoipa::{IntoParams, ToSchema};
@@ -34,6 +34,27 @@ pub struct Count {
 pub struct Unread {
     pub agent: u64,
     pub human: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct BacklogQuery {
+    /// By default, the main chat.
+    pub thread_id: Option<ThreadId>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct UnreadMessage {
+    pub id: MessageId,
+    pub sender: String,
+}
+
+/// What the caller has unread in one thread.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Backlog {
+    /// The oldest 500, oldest first.
+    pub messages: Vec<UnreadMessage>,
+    pub has_more: bool,
 }
 
 keywords! {
@@ -75,6 +96,13 @@ pub struct ChatStatus {
     pub minds: Vec<MindStatus>,
     /// The agents whose deliveries a person has paused.
     pub paused: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ThreadFilter {
+    #[param(inline)]
+    pub kind: Option<ThreadKind>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

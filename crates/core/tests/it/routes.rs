@@ -66,6 +66,7 @@ fn entry(sender: &str, route: &Route) -> Entry {
         audience: route.audience,
         addresses: route.addresses.clone(),
         mentions: Vec::new(),
+        counterpart: None,
         extra: String::new(),
     }
 }

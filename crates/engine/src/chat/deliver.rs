@@ -78,6 +78,7 @@ impl<'a> Outgoing<'a> {
             thread_kind: route.kind,
             channel: route.channel.clone(),
             audience: route.audience,
+            counterpart: route.counterpart(&sender.actor),
             addresses: if route.kind == ThreadKind::Main { route.addresses.clone() } else { Vec::new() },
             extra,
         };

@@ -3,9 +3,9 @@
 use super::Party;
 use super::party::{may_read, present};
 use crate::Caller;
-use synapse_core::chat::{Entry, History, HistoryQuery, Label, Reader};
+use synapse_core::chat::{AMONG_AGENTS, Among, Audience, Entry, History, HistoryQuery, Label, Reader};
 use synapse_core::search::Query;
-use synapse_core::{MessageId, Page, Result, ThreadId, Workspace};
+use synapse_core::{Error, MessageId, Page, Result, ThreadId, Workspace};
 use synapse_store::Db;
 use synapse_store::chat::history::{self, Span, Walk};
 use synapse_store::chat::{messages, threads};
@@ -80,15 +80,20 @@ impl Caller {
     fn page(&self, db: &Db, query: &HistoryQuery, search: Option<(&Terms, Query)>) -> Result<History> {
         let (workspace, party) = (self.space.workspace(), self.party());
         let centre = query.id.or(query.around_id).map(|id| party.message(db, &workspace, id)).transpose()?;
+        let parts = parts_of_main(&workspace, query);
         let thread = match (&centre, query.thread_id) {
             (Some(centre), _) => Some(centre.message.thread_id),
             (None, Some(thread)) => Some(party.thread(db, &workspace, thread)?.id),
-            (None, None) => search.is_none().then_some(workspace.main),
+            (None, None) => (search.is_none() || !parts.is_empty()).then_some(workspace.main),
         };
         let mut view = match thread {
             Some(thread) => View::of_thread(db, &workspace, &party, thread)?,
             None => View::of_everything(db, &workspace, &party)?,
         };
+        if !parts.is_empty() && (view.thread != workspace.main || !view.reader.is_person()) {
+            return Err(Error::bad_request("with and among are for a person, in the main chat"));
+        }
+        view.groups.splice(..0, parts);
         view.search = search;
         if query.mine {
             view.groups.insert(0, vec![Label::From(party.name().into())]);
@@ -107,6 +112,21 @@ impl Caller {
         entries.sort_by_key(|entry| entry.message.id);
         Ok(History { messages: present(db, &view.reader, entries)?, page })
     }
+}
+
+/// The groups of labels that `with` and `among` ask for.
+fn parts_of_main(workspace: &Workspace, query: &HistoryQuery) -> Vec<Vec<Label>> {
+    let roster = &workspace.roster;
+    let with = query.with.as_deref().map(str::trim).filter(|typed| !typed.is_empty());
+    let with = with.map(|typed| vec![Label::With(roster.holder(typed).map_or(typed, |member| &member.name).into())]);
+    let among = query.among.map(|among| match among {
+        Among::Agents => vec![Label::With(AMONG_AGENTS.into())],
+        Among::People => {
+            let own = roster.all_people().flat_map(|name| [Label::From(name.into()), Label::To(name.into())]);
+            [Audience::Everyone, Audience::People].map(Label::Broadcast).into_iter().chain(own).collect()
+        }
+    });
+    with.into_iter().chain(among).collect()
 }
 
 /// Ids rise with time, so a period is a span of ids too.

@@ -3,17 +3,31 @@
 use crate::{Caller, accounts::seat_info};
 use synapse_core::accounts::MemberKind;
 use synapse_core::chat::{
-    ChatStatus, Count, Deliveries, DeliveryState, Liveness, MindStatus, RecipientState, Role, Side, ThreadSummary,
-    Threads, Unread,
+    Backlog, ChatStatus, Count, Deliveries, DeliveryState, Liveness, MindStatus, RecipientState, Role, Side,
+    ThreadKind, ThreadSummary, Threads, Unread,
 };
-use synapse_core::{MessageId, Paging, Result, Timestamp};
+use synapse_core::{MessageId, Paging, Result, ThreadId, Timestamp};
 use synapse_store::chat::{deliveries, messages, threads, unread};
 use synapse_store::{Db, bus::mail};
+
+const BACKLOG: usize = 500;
 
 impl Caller {
     pub async fn unread(&self, side: Option<Side>) -> Result<Count> {
         let own = if self.member.is_mind() { Side::Agent } else { Side::Human };
         self.read(move |db, caller| Ok(Count { count: caller.count_unread(db, side.unwrap_or(own))? })).await
+    }
+
+    pub async fn backlog(&self, thread: Option<ThreadId>) -> Result<Backlog> {
+        self.read(move |db, caller| {
+            let workspace = caller.space.workspace();
+            let thread = caller.party().thread(db, &workspace, thread.unwrap_or(workspace.main))?;
+            let mut messages = deliveries::backlog(db, &workspace, &caller.member, thread.id, BACKLOG + 1)?;
+            let has_more = messages.len() > BACKLOG;
+            messages.truncate(BACKLOG);
+            Ok(Backlog { messages, has_more })
+        })
+        .await
     }
 
     fn count_unread(&self, db: &Db, side: Side) -> Result<u64> {
@@ -55,10 +69,10 @@ impl Caller {
         .await
     }
 
-    pub async fn threads(&self, paging: Paging) -> Result<Threads> {
+    pub async fn threads(&self, kind: Option<ThreadKind>, paging: Paging) -> Result<Threads> {
         self.read(move |db, caller| {
             let workspace = caller.space.workspace();
-            let mut recent = threads::recent(db, &workspace, &caller.party().reader(db, &workspace)?, paging)?;
+            let mut recent = threads::recent(db, &workspace, &caller.party().reader(db, &workspace)?, kind, paging)?;
             let page = paging.cut(&mut recent);
             let summaries = recent.into_iter().map(|(thread, last_active_at)| {
                 let unread = unread::of_member(db, &workspace, &caller.member, Some(thread.id))?;

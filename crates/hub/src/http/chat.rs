@@ -19,6 +19,7 @@ pub fn routes() -> Routes {
         .routes(routes!(poll))
         .routes(routes!(history))
         .routes(routes!(unread))
+        .routes(routes!(backlog))
         .routes(routes!(read))
         .routes(routes!(status))
         .routes(routes!(threads))
@@ -58,6 +59,12 @@ async fn unread(Auth(caller): Auth<Caller>, Query(query): Query<UnreadQuery>) ->
     Ok(Json(caller.unread(query.role).await?))
 }
 
+/// List the unread messages of a thread; it marks nothing
+#[utoipa::path(get, path = "/chat/unread/messages", params(BacklogQuery), responses((status = 200, body = Backlog)))]
+async fn backlog(Auth(caller): Auth<Caller>, Query(query): Query<BacklogQuery>) -> Result<Json<Backlog>> {
+    Ok(Json(caller.backlog(query.thread_id).await?))
+}
+
 /// Acknowledge messages; with no body, all of them
 #[utoipa::path(post, path = "/chat/read", request_body = ReadRequest, responses((status = 200, body = Marked)))]
 async fn read(Auth(caller): Auth<Caller>, Json(request): Json<ReadRequest>) -> Result<Json<Marked>> {
@@ -71,9 +78,13 @@ async fn status(Auth(caller): Auth<Caller>) -> Result<Json<ChatStatus>> {
 }
 
 /// List the threads, the most recently active first
-#[utoipa::path(get, path = "/chat/threads", params(Paging), responses((status = 200, body = Threads)))]
-async fn threads(Auth(caller): Auth<Caller>, Query(paging): Query<Paging>) -> Result<Json<Threads>> {
-    Ok(Json(caller.threads(paging).await?))
+#[utoipa::path(get, path = "/chat/threads", params(ThreadFilter, Paging), responses((status = 200, body = Threads)))]
+async fn threads(
+    Auth(caller): Auth<Caller>,
+    Query(filter): Query<ThreadFilter>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<Threads>> {
+    Ok(Json(caller.threads(filter.kind, paging).await?))
 }
 
 /// Edit your message, which makes it unread again

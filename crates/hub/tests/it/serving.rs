@@ -36,6 +36,17 @@ async fn health_and_the_guides_need_no_credential() {
 }
 
 #[tokio::test]
+async fn the_web_app_comes_under_a_strict_policy_and_compressed_if_asked() {
+    let hub = Hub::start().await;
+    let fetch = |accepted| hub.request(&hub.stranger, "GET /").header("accept-encoding", accepted).send();
+    let (plain, gzipped) = (fetch("gzip;q=0").await.unwrap(), fetch("br, gzip").await.unwrap());
+    assert!(!plain.headers()["content-security-policy"].to_str().unwrap().contains("unsafe"));
+    assert_eq!(gzipped.headers()["content-encoding"], "gzip");
+    let unpacked = std::io::read_to_string(flate2::read::GzDecoder::new(&*gzipped.bytes().await.unwrap())).unwrap();
+    assert_eq!(unpacked, plain.text().await.unwrap());
+}
+
+#[tokio::test]
 async fn every_documented_route_exists_and_wants_a_credential() {
     let hub = Hub::start().await;
     let open = ["/health", "/openapi.json", "/llms.txt", "/register", "/login", "/hooks/"];

@@ -8,7 +8,7 @@ use crate::db::{FromRow, Row};
 use crate::{Db, Tx};
 use std::sync::Arc;
 use synapse_core::accounts::Member;
-use synapse_core::chat::{Audience, Delivery, Entry, Label, Message, Progress, ThreadKind};
+use synapse_core::chat::{Audience, Delivery, Entry, Label, Message, Progress, ThreadKind, UnreadMessage};
 use synapse_core::{MemberId, MessageId, Result, ThreadId, Timestamp, Workspace};
 
 const SELECT: &str = "SELECT message_id, thread_id, progress, handed_at, revised FROM deliveries WHERE member_id = ?1";
@@ -48,6 +48,27 @@ pub fn unread(tx: &Tx, member: &Member, through: MessageId, limit: usize) -> Res
     let sql =
         format!("{SELECT} AND {OPEN} AND (handed_at, message_id) <= (0, ?3) ORDER BY handed_at, message_id LIMIT ?4");
     tx.all(&sql, &[&member.id, &Progress::Waiting, &through, &limit])
+}
+
+/// The oldest unread of one thread. It unfolds nothing, so it needs no write.
+pub fn backlog(
+    db: &Db,
+    workspace: &Workspace,
+    member: &Member,
+    thread: ThreadId,
+    limit: usize,
+) -> Result<Vec<UnreadMessage>> {
+    let sql = format!(
+        "SELECT message_id FROM deliveries WHERE member_id = ?1 AND {OPEN} AND handed_at = 0 AND thread_id = ?3
+         ORDER BY message_id LIMIT ?4"
+    );
+    let mut ids: Vec<MessageId> = db.all(&sql, &[&member.id, &Progress::Waiting, &thread, &limit])?;
+    let broadcasts: Vec<Label> = Audience::delivered_to(member.kind).map(Label::Broadcast).collect();
+    let folded = Span::after(unfolded_through(db, member.id)?);
+    ids.extend(history::ids(db, workspace.id, thread, &broadcasts, folded, limit)?);
+    let sql = "SELECT id, sender FROM messages WHERE id IN rarray(?1) ORDER BY id LIMIT ?2";
+    let found: Vec<(MessageId, String)> = db.all(sql, &[&&*ids, &limit])?;
+    Ok(found.into_iter().map(|(id, sender)| UnreadMessage { id, sender }).collect())
 }
 
 /// Those at `progress` that were handed over in this period, both ends included, up to the message `through`.

@@ -65,6 +65,7 @@ pub fn ids(
                 audience.as_str(),
             ),
             Label::From(name) => ("id", "messages WHERE thread_id = ?1 AND sender = ?2", thread.0, &**name),
+            Label::With(name) => ("id", "messages WHERE thread_id = ?1 AND counterpart = ?2", thread.0, &**name),
             Label::To(address) => {
                 ("message_id", "mail WHERE workspace_id = ?1 AND address = ?2", workspace.0, &**address)
             }

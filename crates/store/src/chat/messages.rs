@@ -9,7 +9,7 @@ use synapse_core::{MessageId, Result, Timestamp, WorkspaceId};
 
 const SELECT: &str = "SELECT m.thread_id, m.role, m.sender, m.content, m.created_at, m.id, m.target, m.edited_at,
                              m.reply_to_id, m.metadata, t.kind, t.name, m.workspace_id, m.audience, m.addresses,
-                             m.mentions, m.extra
+                             m.mentions, m.counterpart, m.extra
                       FROM messages m JOIN threads t ON t.id = m.thread_id";
 
 impl FromRow for Entry {
@@ -32,6 +32,7 @@ impl FromRow for Entry {
             audience: row.take()?,
             addresses: row.json()?,
             mentions: row.json()?,
+            counterpart: row.take()?,
             extra: row.take()?,
         })
     }
@@ -88,12 +89,12 @@ impl FromRow for Hop {
 
 /// Gives the entry its id, and delivers it along `route`. `reached` tells whether an address got it live.
 pub fn append(tx: &mut Tx, entry: &mut Entry, route: &Route, reached: impl Fn(&str) -> bool) -> Result<()> {
-    let Entry { message, workspace, audience, addresses, mentions, extra, .. } = &*entry;
+    let Entry { message, workspace, audience, addresses, mentions, counterpart, extra, .. } = &*entry;
     let attention = unread::count_new(tx, message, route);
     entry.message.id = MessageId(tx.insert(
         "INSERT INTO messages (workspace_id, thread_id, role, sender, audience, reply_to_id, created_at, minds_waiting,
-                               unseen, target, addresses, mentions, metadata, extra, content)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
+                               unseen, target, addresses, mentions, metadata, extra, content, counterpart)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)",
         &[
             workspace,
             &message.thread_id,
@@ -110,6 +111,7 @@ pub fn append(tx: &mut Tx, entry: &mut Entry, route: &Route, reached: impl Fn(&s
             &Json(&message.metadata),
             extra,
             &message.content,
+            counterpart,
         ],
     )?);
     tx.note_activity(route.thread);

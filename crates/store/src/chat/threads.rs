@@ -30,21 +30,30 @@ pub(crate) fn mark_active(db: &Db, id: ThreadId, now: Timestamp) -> Result<()> {
 }
 
 /// The threads that the reader may read, each with its last activity, the most recent first.
-pub fn recent(db: &Db, workspace: &Workspace, reader: &Reader, paging: Paging) -> Result<Vec<(Thread, Timestamp)>> {
+pub fn recent(
+    db: &Db,
+    workspace: &Workspace,
+    reader: &Reader,
+    kind: Option<ThreadKind>,
+    paging: Paging,
+) -> Result<Vec<(Thread, Timestamp)>> {
     const SELECT: &str = "SELECT t.id, t.kind, t.name, t.last_active_at FROM";
+    let (is_wanted, kind) = kind.map_or(("t.kind <> ?2", ""), |kind| ("t.kind = ?2", kind.as_str()));
     if reader.is_person() {
         let sql = format!(
-            "{SELECT} threads t WHERE workspace_id = ?1 ORDER BY last_active_at DESC, id DESC LIMIT ?2 OFFSET ?3"
+            "{SELECT} threads t WHERE workspace_id = ?1 AND {is_wanted}
+             ORDER BY last_active_at DESC, id DESC LIMIT ?3 OFFSET ?4"
         );
-        return db.all(&sql, &[&workspace.id, &paging.fetch(), &paging.skip()]);
+        return db.all(&sql, &[&workspace.id, &kind, &paging.fetch(), &paging.skip()]);
     }
     let sql = format!(
-        "{SELECT} thread_members m CROSS JOIN threads t WHERE m.workspace_id = ?1 AND m.name = ?2 AND t.id = m.thread_id
-         ORDER BY m.last_active_at DESC, m.thread_id DESC LIMIT ?3"
+        "{SELECT} thread_members m CROSS JOIN threads t
+         WHERE m.workspace_id = ?1 AND {is_wanted} AND m.name = ?3 AND t.id = m.thread_id
+         ORDER BY m.last_active_at DESC, m.thread_id DESC LIMIT ?4"
     );
     let mut threads: Vec<(Thread, Timestamp)> =
-        db.all(&sql, &[&workspace.id, &reader.name, &(paging.skip() + paging.fetch())])?;
-    threads.push(db.one(&format!("{SELECT} threads t WHERE id = ?1"), &[&workspace.main])?);
+        db.all(&sql, &[&workspace.id, &kind, &reader.name, &(paging.skip() + paging.fetch())])?;
+    threads.extend(db.maybe(&format!("{SELECT} threads t WHERE id = ?1 AND {is_wanted}"), &[&workspace.main, &kind])?);
     threads.sort_by_key(|(thread, active_at)| std::cmp::Reverse((*active_at, thread.id)));
     Ok(threads.into_iter().skip(paging.skip()).take(paging.fetch()).collect())
 }

@@ -124,3 +124,27 @@ async fn following_since_skips_nothing_under_concurrent_writes() {
     sent.sort();
     assert_eq!(seen, sent);
 }
+
+#[tokio::test]
+async fn a_person_reads_the_main_chat_by_agent_and_apart_from_the_agents_own_traffic() {
+    let hub = Hub::start().await;
+    let (api, ops) = (hub.mind("api").await, hub.mind("ops").await);
+    hub.owner.send("note all").await.unwrap();
+    hub.owner.send(Draft::from("note api").to("API")).await.unwrap();
+    api.reply("word people").await.unwrap();
+    api.reply(Draft::from("word ops").to("ops")).await.unwrap();
+    ops.reply(Draft::from("word both").to("api, owner")).await.unwrap();
+
+    for (parameters, expected) in [
+        ("among=people", &["note all", "note api", "word people", "word both"][..]),
+        ("among=agents", &["word ops"]),
+        ("with=Api", &["note api", "word people"]),
+        ("with=ops", &["word both"]),
+        ("among=people&q=word", &["word people", "word both"]),
+        ("with=api&q=word", &["word people"]),
+        ("with=nobody", &[]),
+    ] {
+        assert_eq!(history(&hub.owner, parameters).await, expected, "{parameters}");
+    }
+    assert_eq!(refusal(api.history(&query("among=agents")).await).status, 400);
+}

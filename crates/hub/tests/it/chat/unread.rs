@@ -72,3 +72,38 @@ async fn status_and_threads_show_the_latest_activity_and_who_is_around() {
     let [main] = &active.threads(Paging::default()).await.unwrap().threads[..] else { panic!("not one thread") };
     assert_eq!((main.id, main.kind, main.unread), (asked.thread_id, ThreadKind::Main, 1));
 }
+
+#[tokio::test]
+async fn the_backlog_lists_what_is_unread_and_marks_nothing() {
+    let hub = Hub::start().await;
+    let (api, ops) = (hub.mind("api").await, hub.mind("ops").await);
+    let early = api.reply("to the people").await.unwrap();
+    let direct = ops.reply(Draft::from("to one").to("owner")).await.unwrap();
+    let read = api.reply("read").await.unwrap();
+    api.reply(Draft::from("aside").to("ops")).await.unwrap();
+    let late = ops.reply(Draft::from("to all").to("all")).await.unwrap();
+    hub.request(&hub.owner, "POST /chat/read").json(&json!({"ids": [read.id]})).expect(200).await;
+
+    let messages = [early, direct, late].map(|message| json!({"id": message.id, "sender": message.sender}));
+    let backlog = hub.request(&hub.owner, "GET /chat/unread/messages").expect(200).await;
+    assert_eq!(backlog, json!({"messages": messages, "has_more": false}));
+    assert_eq!(hub.owner.unread().await.unwrap(), 3);
+    hub.request(&api, "GET /chat/unread/messages?thread_id=999").expect(404).await;
+}
+
+#[tokio::test]
+async fn threads_can_be_listed_by_kind() {
+    let hub = Hub::start().await;
+    let mind = hub.mind("api").await;
+    let mut socket = Socket::open(&hub, "api").await;
+    socket.send(json!({"type": "heartbeat", "token": mind.token()})).await;
+    socket.send(json!({"type": "channel_create", "channel": "release"})).await;
+    socket.next_of("channel_result").await;
+    for reader in [&hub.owner, &mind] {
+        for (kind, count) in [("main", 1), ("channel", 1), ("session", 0)] {
+            let listed = hub.request(reader, &format!("GET /chat/threads?kind={kind}")).expect(200).await;
+            let kinds: Vec<_> = listed["threads"].as_array().unwrap().iter().map(|thread| &thread["kind"]).collect();
+            assert_eq!(kinds, vec![kind; count]);
+        }
+    }
+}
