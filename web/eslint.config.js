@@ -12,8 +12,8 @@ export default defineConfig(
   {
     files: ['**/*.vue'],
     languageOptions: { parserOptions: { parser: ts.parser } },
-    // vue-tsc finds undefined names, and knows the browser's.
-    rules: { 'no-undef': 'off' },
+    // vue-tsc finds undefined names, knows the browser's, and sees to it that an absent prop is handled.
+    rules: { 'no-undef': 'off', 'vue/require-default-prop': 'off' },
   },
   prettier,
 )

@@ -1,17 +1,40 @@
 import vue from '@vitejs/plugin-vue'
 import { env } from 'node:process'
+import { VitePWA } from 'vite-plugin-pwa'
 import { defineConfig } from 'vitest/config'
 
 const hub = env.SYNAPSE_HUB_URL ?? 'http://127.0.0.1:8876'
 
+const installable = VitePWA({
+  injectRegister: false,
+  manifest: {
+    name: 'Synapse',
+    short_name: 'Synapse',
+    description: 'One place for you, your agents and the events that reach them.',
+    theme_color: '#0f766e',
+    background_color: '#ffffff',
+    icons: [192, 512].flatMap((size) =>
+      ['any', 'maskable'].map((purpose) => ({
+        src: `icon-${size}.png`,
+        sizes: `${size}x${size}`,
+        type: 'image/png',
+        purpose,
+      })),
+    ),
+  },
+  includeManifestIcons: false,
+  // The app's own files, and nothing of the API. Every page of the app is `/` and a fragment.
+  workbox: { globPatterns: ['**/*.{js,css,html,svg}'], navigateFallback: null, inlineWorkboxRuntime: true },
+})
+
 export default defineConfig({
-  plugins: [vue()],
+  plugins: [vue(), installable],
   resolve: { alias: { '@': '/src' } },
   // The hub's Content-Security-Policy allows no fonts as data: URLs.
   build: { assetsInlineLimit: 0, license: { fileName: 'licenses.txt' } },
   server: {
     proxy: {
-      '^/(register|login|me|minds|chat|sessions|events)\\b': hub,
+      '^/(?!src/|node_modules/|assets/|@)[a-z-]+(/|\\?|$)': hub,
       // The hub refuses an upgrade from another origin.
       '^/\\?bus$': { target: hub, ws: true, changeOrigin: true, rewriteWsOrigin: true },
     },
@@ -26,6 +49,14 @@ export default defineConfig({
           expect: { poll: { timeout: 20_000 } },
           testTimeout: 60_000,
           fileParallelism: false,
+        },
+      },
+      {
+        test: {
+          name: 'bench',
+          include: ['e2e/*.bench.ts'],
+          testTimeout: 900_000,
+          expect: { poll: { timeout: 20_000 } },
         },
       },
     ],

@@ -32,9 +32,10 @@ export const test = base.extend({
 
   /** A page that fails its test if it throws, breaks the hub's policy or asks another origin for anything. */
   async page({ browser, hub }, use) {
-    const page = await browser.newPage()
+    const page = await browser.newPage({ reducedMotion: 'reduce' })
     const faults = []
     page.setDefaultTimeout(20_000)
+    page.on('dialog', (dialog) => faults.push(`a script ran: ${dialog.message()}`))
     page.on('pageerror', (error) => faults.push(error.message))
     page.on('console', (line) => /Content Security Policy|TypeError/.test(line.text()) && faults.push(line.text()))
     page.on('request', (request) => new URL(request.url()).origin === hub.origin || faults.push(request.url()))
@@ -56,9 +57,15 @@ export const test = base.extend({
     await use(hub.caller(token))
   },
 
-  async mind({ hub, owner }, use) {
-    const mind = await owner('POST /minds', { name: 'deployer' })
-    await use({ ...mind, call: hub.caller(mind.key) })
+  async makeMind({ hub, owner }, use) {
+    await use(async (name) => {
+      const mind = await owner('POST /minds', { name })
+      return { ...mind, call: hub.caller(mind.key) }
+    })
+  },
+
+  async mind({ makeMind }, use) {
+    await use(await makeMind('deployer'))
   },
 })
 
@@ -68,8 +75,24 @@ export async function signIn(page, password) {
   await page.getByRole('button', { name: 'Sign in' }).click()
 }
 
+export function visit(page, path) {
+  return page.goto(new URL(`#${path}`, page.url()).href)
+}
+
+/** Picks `action` from the menu of the message that holds `text`. */
+export async function act(page, text, action) {
+  const row = page.getByRole('article').filter({ hasText: text })
+  await row.hover()
+  await row.getByLabel('More actions').click()
+  await page.getByRole('menuitem', { name: action }).click()
+}
+
+export function press(page, name) {
+  return page.getByRole('button', { name, exact: true }).last().click()
+}
+
 export async function say(page, text) {
-  await page.getByRole('textbox', { name: 'Message' }).fill(text)
+  await page.getByRole('textbox', { name: 'Message', exact: true }).fill(text)
   await page.keyboard.press('Enter')
 }
 
@@ -78,10 +101,11 @@ export function expectTranscript(page, texts) {
   return expect.poll(() => page.getByRole('log').locator('.markdown').allInnerTexts()).toEqual(texts)
 }
 
-export async function expectAccessible(page) {
+export async function expectAccessible(page, inEachTheme) {
   await page.evaluate(axe.source)
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme })
+    await inEachTheme?.(colorScheme)
     const { violations } = await page.evaluate('axe.run()')
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([])
   }

@@ -48,14 +48,19 @@ export class Hub {
     }
   }
 
-  /** Opens a stream to the people as `mind`, and returns a function that sends its next frame. */
-  async openStream({ name, key }, options = {}) {
+  /** Joins the bus as `mind`, and returns a function that sends a frame. */
+  async join({ name, key }) {
     const socket = new WebSocket(this.origin)
     const send = (frame) => socket.send(JSON.stringify({ sender: name, ...frame }))
     await once(socket, 'open')
     send({ type: 'heartbeat', token: key })
     await once(socket, 'message')
+    return send
+  }
 
+  /** Opens a stream to the people as `mind`, and returns a function that sends its next frame. */
+  async openStream(mind, options = {}) {
+    const send = await this.join(mind)
     const stream = { type: 'chat', kind: 'stream', target: 'people', stream_id: 'answer', ...options }
     let seq = 0
     const next = (frame_type, text = '') => send({ ...stream, seq: seq++, frame_type, text, payload: text })

@@ -31,7 +31,7 @@ test.for([
     await page.getByRole('link', { name: 'shop: Where is my <b>parcel</b>?' }).click()
     await ask('Can it come sooner?', 'Tomorrow, then.')
     await expectTranscript(page, ['It left today.', 'Tomorrow, then.'])
-    expect(await page.getByLabel('Sessions').locator('a').count()).toBe(1)
+    expect(await page.getByLabel('Recent sessions').locator('a').count()).toBe(1)
 
     const notices = page.getByRole('log').getByRole('group')
     expect(await notices.locator('.request').allInnerTexts()).toEqual([
@@ -68,7 +68,7 @@ test('an answer in a session that the person wrote in is unread until they open 
   await mind.call('POST /chat/reply', { content: 'Granted', thread_id: messages[0].thread_id })
   await page.getByRole('link', { name: 'shop: Refund asked 1 unread' }).click()
   await expectTranscript(page, ['Grant it', 'Granted'])
-  await expect.poll(() => page.title()).toBe('Synapse')
+  await expect.poll(() => page.title()).toBe('shop: Refund asked · Synapse')
   expect(await owner('GET /chat/unread')).toEqual({ count: 0 })
 })
 

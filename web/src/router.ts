@@ -1,28 +1,55 @@
 import { watch } from 'vue'
-import { createRouter, createWebHashHistory } from 'vue-router'
-import LoginPage from '@/account/LoginPage.vue'
-import RegisterPage from '@/account/RegisterPage.vue'
+import { createRouter, createWebHashHistory, type RouteLocationNormalized, type RouteRecordRaw } from 'vue-router'
 import { token } from '@/api/token'
-import MainChatPage from '@/chat/MainChatPage.vue'
-import NewMindPage from '@/minds/NewMindPage.vue'
-import SessionPage from '@/sessions/SessionPage.vue'
+import AgentPage from '@/chat/pages/AgentPage.vue'
+import MainChatPage from '@/chat/pages/MainChatPage.vue'
+import MessageLinkPage from '@/chat/pages/MessageLinkPage.vue'
+import TrafficPage from '@/chat/pages/TrafficPage.vue'
+import { SETTINGS } from '@/workspace/places'
 import WorkspaceGate from '@/workspace/WorkspaceGate.vue'
+
+declare module 'vue-router' {
+  interface RouteMeta {
+    needsLogin?: boolean
+    /** The link of the sidebar that stands for this page. */
+    under?: string
+  }
+}
+
+const withId = ({ params }: RouteLocationNormalized) => ({ id: Number(params.id) })
+
+const pages: RouteRecordRaw[] = [
+  { path: '', component: MainChatPage },
+  { path: 'traffic', component: TrafficPage },
+  { path: 'agents/:name', component: AgentPage, props: true },
+  { path: 'messages/:id(\\d+)', name: 'message', component: MessageLinkPage, props: withId },
+  { path: 'threads/:id(\\d+)', component: () => import('@/chat/pages/ThreadPage.vue'), props: withId },
+  { path: 'needs-you', component: () => import('@/needs/NeedsPage.vue') },
+  { path: 'sessions', component: () => import('@/sessions/SessionsPage.vue') },
+  { path: 'sessions/:id', redirect: ({ params }) => `/threads/${params.id}` },
+  { path: 'events', component: () => import('@/sessions/EventsPage.vue'), meta: { under: '/sessions' } },
+  { path: 'tasks', component: () => import('@/tasks/BoardPage.vue') },
+  { path: 'tasks/:id', component: () => import('@/tasks/TaskPage.vue'), props: true, meta: { under: '/tasks' } },
+  { path: 'minds/new', component: () => import('@/minds/NewMindPage.vue') },
+  {
+    path: 'settings',
+    component: () => import('@/settings/SettingsPage.vue'),
+    redirect: '/settings/account',
+    meta: { under: '/settings' },
+    children: SETTINGS.map(({ to, load }) => ({ path: to, component: load })),
+  },
+]
 
 export const router = createRouter({
   history: createWebHashHistory(),
   routes: [
-    { path: '/login', component: LoginPage },
-    { path: '/register', component: RegisterPage, props: ({ query }) => ({ code: [query.code].flat()[0] ?? '' }) },
+    { path: '/login', component: () => import('@/account/LoginPage.vue') },
     {
-      path: '/',
-      component: WorkspaceGate,
-      meta: { needsLogin: true },
-      children: [
-        { path: '', component: MainChatPage },
-        { path: 'minds/new', component: NewMindPage },
-        { path: 'sessions/:id(\\d+)', component: SessionPage, props: ({ params }) => ({ id: Number(params.id) }) },
-      ],
+      path: '/register',
+      component: () => import('@/account/RegisterPage.vue'),
+      props: ({ query }) => ({ code: [query.code].flat()[0] ?? '' }),
     },
+    { path: '/', component: WorkspaceGate, meta: { needsLogin: true }, children: pages },
     { path: '/:unknown(.*)', redirect: '/' },
   ],
 })

@@ -1,6 +1,7 @@
 import createClient from 'openapi-fetch'
+import { Unreachable } from './failure'
 import type { paths } from './schema'
-import { signOut, token } from './token'
+import { noteRefusal, token } from './token'
 import type { Problem } from './types'
 
 /** The hub's HTTP API. A call that fails throws an error whose message is fit to show. */
@@ -12,18 +13,18 @@ api.use({
   },
   async onResponse({ request, response }) {
     if (response.ok) return
-    // An old token's refusal says nothing of one that has replaced it.
-    if (response.status === 401 && request.headers.get('Authorization') === `Bearer ${token.value}`) signOut()
-    throw new Error(await refusal(response))
+    if (response.status === 401) noteRefusal(request.headers.get('Authorization'))
+    throw await refusal(response)
   },
-  onError: ({ error }) => new Error('The hub cannot be reached.', { cause: error }),
+  onError: ({ error }) => new Unreachable(undefined, { cause: error }),
 })
 
-async function refusal(response: Response): Promise<string> {
+async function refusal(response: Response): Promise<Error> {
   // A proxy in front of the hub has error pages of its own.
-  if (!response.headers.get('Content-Type')?.includes('problem+json')) return `The hub answered ${response.status}.`
+  if (!response.headers.get('Content-Type')?.includes('problem+json'))
+    return response.status >= 500 ? new Unreachable() : new Error(`The hub answered ${response.status}.`)
   const { detail }: Problem = await response.json()
-  return detail.charAt(0).toUpperCase() + detail.slice(1)
+  return new Error(detail.charAt(0).toUpperCase() + detail.slice(1))
 }
 
 /** The body of a call. It is always there, since a refusal has thrown. */

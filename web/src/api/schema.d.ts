@@ -244,6 +244,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/chat/unread/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the unread messages of a thread; it marks nothing */
+        get: operations["backlog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/chat/upload": {
         parameters: {
             query?: never;
@@ -255,6 +272,23 @@ export interface paths {
         put?: never;
         /** Attach a file to your message, which makes it unread again */
         post: operations["upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/claims": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the live claims */
+        get: operations["claims"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -408,6 +442,23 @@ export interface paths {
         };
         /** A guide for an agent that has only curl and a key */
         get: operations["guide"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read or follow every change to tasks and claims */
+        get: operations["log"];
         put?: never;
         post?: never;
         delete?: never;
@@ -692,6 +743,128 @@ export interface paths {
         patch: operations["change_source"];
         trace?: never;
     };
+    "/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the board's tasks */
+        get: operations["tasks"];
+        put?: never;
+        /** Put a task on the board, or declare it anew */
+        post: operations["declare_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{task_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a task, with its claim, notes and release receipts */
+        get: operations["task"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change a task's status, suggested owner or project */
+        patch: operations["amend_task"];
+        trace?: never;
+    };
+    "/tasks/{task_id}/checkpoint": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Save where the work stands, for whoever takes it over */
+        post: operations["checkpoint"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{task_id}/claim": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Claim a task and its paths, or renew your claim */
+        post: operations["claim"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change the status, note or `data_ref` of your claim */
+        patch: operations["update_claim"];
+        trace?: never;
+    };
+    "/tasks/{task_id}/handoff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Pass your claim to someone who is online */
+        post: operations["hand_off"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{task_id}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Write a note on a task */
+        post: operations["add_note"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tasks/{task_id}/release": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give up your claim, with a receipt of what came of it */
+        post: operations["release"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -702,6 +875,12 @@ export interface components {
             duplicate: boolean;
             event_id: components["schemas"]["EventId"];
         };
+        /** @description What the caller has unread in one thread. */
+        Backlog: {
+            has_more: boolean;
+            /** @description The oldest 500, oldest first. */
+            messages: components["schemas"]["UnreadMessage"][];
+        };
         BusTokenInfo: {
             created_at: components["schemas"]["Timestamp"];
             created_by: string;
@@ -711,11 +890,90 @@ export interface components {
         BusTokens: {
             bus_tokens: components["schemas"]["BusTokenInfo"][];
         };
+        /** @description Each holds the whole state that it leads to. */
+        Change: {
+            data: components["schemas"]["Claim"];
+            /** @enum {string} */
+            kind: "claimed";
+        } | {
+            data: components["schemas"]["Claim"];
+            /** @enum {string} */
+            kind: "claim_updated";
+        } | {
+            data: components["schemas"]["Claim"];
+            /** @enum {string} */
+            kind: "checkpointed";
+        } | {
+            data: components["schemas"]["HandedOff"];
+            /** @enum {string} */
+            kind: "handed_off";
+        } | {
+            data: components["schemas"]["ReleaseReceipt"];
+            /** @enum {string} */
+            kind: "released";
+        } | {
+            /** @description Its lease ran out. */
+            data: components["schemas"]["Claim"];
+            /** @enum {string} */
+            kind: "expired";
+        } | {
+            /** @description Its holder had been offline for an hour. */
+            data: components["schemas"]["Claim"];
+            /** @enum {string} */
+            kind: "abandoned";
+        } | {
+            data: components["schemas"]["Task"];
+            /** @enum {string} */
+            kind: "task_declared";
+        } | {
+            data: components["schemas"]["Task"];
+            /** @enum {string} */
+            kind: "task_updated";
+        } | {
+            data: components["schemas"]["Note"];
+            /** @enum {string} */
+            kind: "noted";
+        };
         ChatStatus: {
             last_agent_message_at: components["schemas"]["Timestamp"] | null;
             last_human_message_at: components["schemas"]["Timestamp"] | null;
             minds: components["schemas"]["MindStatus"][];
             unread: components["schemas"]["Unread"];
+        };
+        Claim: components["schemas"]["Scope"] & {
+            /** @description Where the work stands, for whoever takes it over. */
+            checkpoint: string;
+            claimed_at: components["schemas"]["Timestamp"];
+            data_ref: string;
+            /**
+             * Format: int64
+             * @description New with each claim, renewal and handoff, and never used again.
+             */
+            epoch: number;
+            /** @description As the claimant sent it. */
+            git: {
+                [key: string]: unknown;
+            } | null;
+            lease_expires_at: components["schemas"]["Timestamp"];
+            note: string;
+            owner: string;
+            /** @description As the claimant sent it. */
+            path_identity?: {
+                [key: string]: unknown;
+            } | null;
+            status: components["schemas"]["ClaimStatus"];
+            task_id: string;
+            /**
+             * Format: int64
+             * @description 0 with each new epoch, and one more with each update or checkpoint.
+             */
+            version: number;
+        };
+        /** @enum {string} */
+        ClaimStatus: "claimed" | "working" | "input_required" | "done" | "failed";
+        Claims: components["schemas"]["Page"] & {
+            /** @description In order of `task_id`. */
+            claims: components["schemas"]["Claim"][];
         };
         Count: {
             /** Format: int64 */
@@ -759,6 +1017,11 @@ export interface components {
         } & {
             file?: string[] | null;
         };
+        /**
+         * @description How far a receipt can be relied on. The hub checks none of its evidence, so the best is `unverified`.
+         * @enum {string}
+         */
+        EpistemicStatus: "degraded" | "unsupported" | "needs_freshness" | "stale" | "unverified";
         /** @description One stored delivery from a source. */
         Event: {
             decided_by: components["schemas"]["DecidedBy"] | null;
@@ -791,6 +1054,28 @@ export interface components {
             /** @description Newest first. */
             events: components["schemas"]["Event"][];
         };
+        /** @description What a holder reports on release. Each list has up to 50 items of 500 characters. */
+        Evidence: {
+            /** @default [] */
+            approvals?: string[];
+            /** @default [] */
+            artifacts?: string[];
+            /** @default [] */
+            changed_files?: string[];
+            confidence?: unknown;
+            /** @default [] */
+            evidence?: string[];
+            /**
+             * Format: double
+             * @description How old the evidence is.
+             * @default null
+             */
+            freshness_seconds?: number | null;
+            /** @default [] */
+            generated_artifacts?: string[];
+            /** @default [] */
+            known_failures?: string[];
+        };
         File: {
             content_type: string;
             id: components["schemas"]["FileId"];
@@ -805,6 +1090,9 @@ export interface components {
         FileId: number;
         Files: {
             files: components["schemas"]["File"][];
+        };
+        HandedOff: components["schemas"]["Claim"] & {
+            previous_owner: string;
         };
         Health: {
             /** @description Always `ok`. */
@@ -860,6 +1148,19 @@ export interface components {
         Limit: number;
         /** @enum {string} */
         Liveness: "online" | "idle" | "offline";
+        Log: {
+            entries: components["schemas"]["LogEntry"][];
+            has_more: boolean;
+        };
+        LogEntry: components["schemas"]["Change"] & {
+            actor: string;
+            at: components["schemas"]["Timestamp"];
+            /**
+             * Format: int64
+             * @description From 1, with no gaps.
+             */
+            seq: number;
+        };
         /** @description A person's JWT, good for 30 days. */
         LoginToken: {
             token: string;
@@ -926,6 +1227,15 @@ export interface components {
         Minds: {
             minds: components["schemas"]["Mind"][];
         };
+        Note: {
+            author: string;
+            kind: components["schemas"]["NoteKind"];
+            posted_at: components["schemas"]["Timestamp"];
+            task_id: string;
+            text: string;
+        };
+        /** @enum {string} */
+        NoteKind: "note" | "blocked" | "assessment" | "usage" | "approval";
         /** @description Where a list goes on. */
         Page: {
             count: number;
@@ -961,6 +1271,8 @@ export interface components {
             code: string;
             /** @description The cause and the remedy, for people. */
             detail: string;
+            /** @description For a refused task operation: who holds the claim that stands in the way. */
+            holder?: string | null;
             /**
              * Format: int32
              * @description For a broken routing document: the line at fault, from 1.
@@ -980,8 +1292,27 @@ export interface components {
             recipient: string;
             state: components["schemas"]["DeliveryState"];
         };
+        ReleaseReceipt: components["schemas"]["Evidence"] & {
+            epistemic_reasons: string[];
+            epistemic_status: components["schemas"]["EpistemicStatus"];
+            owner: string;
+            /** @description Always true. */
+            released: boolean;
+            task_id: string;
+        };
+        /** @description The answer to a release. */
+        Released: {
+            owner: string;
+            receipt: components["schemas"]["ReleaseReceipt"];
+            task_id: string;
+        };
         /** @enum {string} */
         Role: "human" | "agent" | "system";
+        Scope: {
+            /** @description Relative to the worktree. None, or `""`, is all of it. */
+            paths: string[];
+            worktree: string;
+        };
         /** @description A conversation that events continue. Its `id` is a `thread_id`. */
         Session: {
             created_at: components["schemas"]["Timestamp"];
@@ -1025,6 +1356,43 @@ export interface components {
         Sources: {
             sources: components["schemas"]["SourceInfo"][];
         };
+        Task: {
+            created_at: components["schemas"]["Timestamp"];
+            created_by: string;
+            depends_on: string[];
+            description: string;
+            project: string;
+            status: components["schemas"]["TaskStatus"];
+            suggested_owner: string;
+            task_id: string;
+            thread_id?: components["schemas"]["ThreadId"] | null;
+            title: string;
+            updated_at: components["schemas"]["Timestamp"];
+            /**
+             * Format: int64
+             * @description From 1.
+             */
+            version: number;
+        };
+        TaskDetail: (components["schemas"]["Task"] | null) & {
+            claim: components["schemas"]["Claim"] | null;
+            /** @description The newest 500, oldest first. */
+            notes: components["schemas"]["Note"][];
+            ready: boolean;
+            /** @description The newest 500, oldest first. */
+            receipts: components["schemas"]["ReleaseReceipt"][];
+        };
+        /** @enum {string} */
+        TaskStatus: "open" | "in_progress" | "blocked" | "done" | "cancelled";
+        TaskSummary: components["schemas"]["Task"] & {
+            claim: components["schemas"]["Claim"] | null;
+            /** @description It is open, and all that it depends on is done or cancelled. */
+            ready: boolean;
+        };
+        Tasks: components["schemas"]["Page"] & {
+            /** @description In order of id. */
+            tasks: components["schemas"]["TaskSummary"][];
+        };
         /**
          * Format: int64
          * @description The main chat, a channel or a session.
@@ -1059,6 +1427,10 @@ export interface components {
             agent: number;
             /** Format: int64 */
             human: number;
+        };
+        UnreadMessage: {
+            id: components["schemas"]["MessageId"];
+            sender: string;
         };
         UploadForm: {
             /** Format: binary */
@@ -1255,6 +1627,10 @@ export interface operations {
                 mine?: boolean;
                 /** @description Only what mentions the caller or is targeted at them. */
                 mentions?: boolean;
+                /** @description For a person, in the main chat: only what this agent said to people, and people to it alone. */
+                with?: string;
+                /** @description For a person, in the main chat: only what a person sent or got, or only the rest. */
+                among?: "people" | "agents";
                 /** @description Epoch seconds, inclusive. */
                 from?: number;
                 /** @description Epoch seconds, inclusive. */
@@ -1552,6 +1928,7 @@ export interface operations {
     threads: {
         parameters: {
             query?: {
+                kind?: "main" | "channel" | "session";
                 /** @description 1 to 500; 50 by default. */
                 limit?: components["schemas"]["Limit"];
                 /** @description How many items to skip. */
@@ -1613,6 +1990,37 @@ export interface operations {
             };
         };
     };
+    backlog: {
+        parameters: {
+            query?: {
+                /** @description By default, the main chat. */
+                thread_id?: components["schemas"]["ThreadId"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backlog"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     upload: {
         parameters: {
             query?: never;
@@ -1632,6 +2040,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["File"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    claims: {
+        parameters: {
+            query?: {
+                /** @description 1 to 500; 50 by default. */
+                limit?: components["schemas"]["Limit"];
+                /** @description How many items to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Claims"];
                 };
             };
             /** @description A refusal */
@@ -1979,6 +2420,41 @@ export interface operations {
                 };
                 content: {
                     "text/plain": string;
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    log: {
+        parameters: {
+            query?: {
+                /** @description The entries after this `seq`. */
+                since?: number;
+                /** @description 1 to 500; 500 by default. */
+                limit?: components["schemas"]["Limit"];
+                /** @description Seconds to hold the request until there is an entry; 300 at most. */
+                wait?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Log"];
                 };
             };
             /** @description A refusal */
@@ -2606,6 +3082,355 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SourceInfo"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tasks: {
+        parameters: {
+            query?: {
+                status?: components["schemas"]["TaskStatus"];
+                /** @description 1 to 500; 500 by default. */
+                limit?: components["schemas"]["Limit"];
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tasks"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    declare_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskDetail"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    amend_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkpoint: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Claim"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    claim: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Claim"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    update_claim: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Claim"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hand_off: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HandedOff"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Note"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    release: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Released"];
                 };
             };
             /** @description A refusal */

@@ -25,6 +25,7 @@ const ICONS = { unconfirmed: CircleAlert, waiting: Clock, handed_over: Check, ac
   display: flex;
   flex-wrap: wrap;
   column-gap: 0.75rem;
+  min-width: 1rem;
   min-height: 1lh;
   color: var(--muted);
   font-size: var(--tiny);

@@ -1,54 +1,72 @@
 <script setup lang="ts">
-import { Reply } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Message } from '@/api/types'
 import { useWorkspace } from '@/workspace/useWorkspace'
 import DeliveryMark from './DeliveryMark.vue'
-import FileAttachment from './FileAttachment.vue'
-import MarkdownText from './MarkdownText.vue'
+import FileAttachment from './files/FileAttachment.vue'
+import MarkdownText from './markdown/MarkdownText.vue'
+import { plainText } from './markdown/render'
+import MessageEditor from './MessageEditor.vue'
+import MessageTools from './MessageTools.vue'
 import RowFrame from './RowFrame.vue'
+import { useConversation } from './useConversation'
 
 const { message } = defineProps<{ message: Message; continues: boolean; answersPrevious: boolean }>()
 const { me } = useWorkspace()
+const { view, editedId } = useConversation()
 
-const isMine = computed(() => message.role === 'human' && message.sender === me)
-const addressee = computed(() =>
-  message.target && !['all', 'people'].includes(message.target) ? message.target : undefined,
-)
+const isMine = computed(() => message.role === 'human' && message.sender === me.name)
+const addressee = computed(() => {
+  const goesWithoutSaying = ['all', 'people', ...(view.with ? [view.with, me.name] : [])]
+  return message.target && !goesWithoutSaying.includes(message.target) ? message.target : undefined
+})
 </script>
 
 <template>
   <RowFrame :sender="message.sender" :agent="message.role !== 'human'" :at="message.created_at" :addressee :continues>
-    <p v-if="message.quoted_sender && !answersPrevious" class="quote">
-      <Reply :size="13" />
-      <span class="truncated"
-        ><b>{{ message.quoted_sender }}</b> {{ message.quoted_content }}</span
-      >
-    </p>
-    <MarkdownText v-if="message.content" :text="message.content" />
-    <small v-if="message.edited_at">Edited</small>
+    <RouterLink
+      v-if="message.quoted_sender && !answersPrevious"
+      class="quote truncated"
+      :to="`/messages/${message.quoted_id}`"
+    >
+      <b>{{ message.quoted_sender }}</b> {{ plainText(message.quoted_content ?? '') }}
+    </RouterLink>
+    <MessageEditor v-if="editedId === message.id" :message @close="editedId = undefined" />
+    <MarkdownText v-else-if="message.content" :text="message.content" />
     <div v-if="message.files.length" class="files">
       <FileAttachment v-for="file in message.files" :key="file.id" :file />
     </div>
-    <DeliveryMark v-if="isMine" :message />
+    <div v-if="message.edited_at || isMine" class="marks muted">
+      <span v-if="message.edited_at">Edited</span>
+      <DeliveryMark v-if="isMine" :message />
+    </div>
+    <template #tools><MessageTools :message :is-mine /></template>
   </RowFrame>
 </template>
 
 <style scoped>
 .quote {
-  display: flex;
-  align-items: center;
-  gap: 0.375rem;
+  margin-block: 0.125rem;
+  padding-left: 0.5rem;
+  border-left: 2px solid var(--line-strong);
   color: var(--muted);
   font-size: var(--small);
+  line-height: 1.5rem;
+  text-decoration: none;
+}
+
+.quote:hover {
+  border-color: var(--accent);
+  color: var(--text);
 }
 
 b {
   font-weight: 600;
 }
 
-small {
-  color: var(--muted);
+.marks {
+  display: flex;
+  gap: 0.75rem;
   font-size: var(--tiny);
 }
 

@@ -3,7 +3,7 @@ import { refThrottled } from '@vueuse/core'
 import { computed } from 'vue'
 import type { Stream } from '@/live/useStreams'
 import ErrorText from '@/ui/ErrorText.vue'
-import MarkdownText from './MarkdownText.vue'
+import MarkdownText from './markdown/MarkdownText.vue'
 import RowFrame from './RowFrame.vue'
 
 const { stream } = defineProps<{ stream: Stream }>()

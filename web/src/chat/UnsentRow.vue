@@ -2,7 +2,7 @@
 import { useTimeout } from '@vueuse/core'
 import ErrorText from '@/ui/ErrorText.vue'
 import { useWorkspace } from '@/workspace/useWorkspace'
-import MarkdownText from './MarkdownText.vue'
+import MarkdownText from './markdown/MarkdownText.vue'
 import RowFrame from './RowFrame.vue'
 import type { Unsent } from './useOutbox'
 
@@ -14,7 +14,7 @@ const isSlow = useTimeout(250)
 </script>
 
 <template>
-  <RowFrame v-if="isSlow || unsent.error" class="unsent" :sender="me">
+  <RowFrame v-if="isSlow || unsent.error" class="unsent" :sender="me.name">
     <MarkdownText class="faint" :text="unsent.content" />
     <small v-if="unsent.files.length" class="faint">{{ unsent.files.map(({ name }) => name).join(', ') }}</small>
     <div v-if="unsent.error" class="failure">

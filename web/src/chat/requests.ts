@@ -1,21 +1,23 @@
 import { answer, api } from '@/api/client'
 import type { Attachment, Message } from '@/api/types'
 import type { Unsent } from './useOutbox'
-import type { ReadHistory } from './useTimeline'
 
-export const readHistory: ReadHistory = (query) => answer(api.GET('/chat/history', { params: { query } }))
-
-export function sendMessage({ key, threadId, content, files }: Unsent): Promise<Message> {
-  const body = { content, thread_id: threadId }
+export function sendMessage({ key, view, content, replyToId, files }: Unsent): Promise<Message> {
+  const address = { thread_id: view.thread_id, target: view.with, reply_to_id: replyToId }
+  const body = { ...address, content }
   const headers = { 'Idempotency-Key': key }
   if (!files.length) return answer(api.POST('/chat/send', { body, headers }))
 
   const form = new FormData()
-  form.append('thread_id', String(threadId))
+  for (const [name, value] of Object.entries(address)) if (value !== undefined) form.append(name, String(value))
   // As a plain field, its line breaks would become CRLF.
   form.append('content', new Blob([content]))
   for (const file of files) form.append('file', file)
   return answer(api.POST('/chat/send', { body, headers, bodySerializer: () => form }))
+}
+
+export function readBacklog(thread_id?: number) {
+  return answer(api.GET('/chat/unread/messages', { params: { query: { thread_id } } }))
 }
 
 /** A file needs the Bearer header, so no link or image can point at it. */

@@ -4,6 +4,8 @@ import { isSameDay } from '@/ui/format'
 
 export type Row = { key: string | number; at: number } & (
   | { kind: 'day' }
+  | { kind: 'unread' }
+  | { kind: 'system'; message: Message }
   | { kind: 'event'; message: Message; eventId: number }
   | { kind: 'stream'; stream: Stream }
   | {
@@ -24,7 +26,7 @@ export function eventIdOf({ metadata }: Message): number | undefined {
 }
 
 /** A transcript from top to bottom: messages by id, ended streams where they ended, and open ones last. */
-export function layOut(messages: Message[], streams: Stream[]): Row[] {
+export function layOut(messages: Message[], streams: Stream[], firstUnread?: number): Row[] {
   const stored = new Set(messages.map(({ sender, metadata }) => streamKey(sender, metadata.stream_id)))
   const open = streams.filter(({ state }) => state === 'open')
   const ended = streams.filter(({ state, key }) => state !== 'open' && !stored.has(key)).sort((a, b) => a.at - b.at)
@@ -40,6 +42,7 @@ export function layOut(messages: Message[], streams: Stream[]): Row[] {
   for (const message of messages) {
     const at = Date.parse(message.created_at)
     ended.splice(0, ended.findLastIndex((stream) => stream.at < at) + 1).forEach(addStream)
+    if (message.id === firstUnread) add({ kind: 'unread', key: 'unread', at })
     add(rowOf(message, at, rows.at(-1)))
   }
   ended.concat(open).forEach(addStream)
@@ -50,6 +53,8 @@ function rowOf(message: Message, at: number, above?: Row): Row {
   const key = message.id
   const eventId = eventIdOf(message)
   if (eventId !== undefined) return { kind: 'event', key, at, message, eventId }
+
+  if (message.role === 'system') return { kind: 'system', key, at, message }
 
   const answersPrevious = above?.key === message.reply_to_id
   const continues =

@@ -1,7 +1,7 @@
-import { useDocumentVisibility, useIntervalFn } from '@vueuse/core'
+import { useDocumentVisibility, useIntervalFn, whenever } from '@vueuse/core'
 import { computed, type ComputedRef, ref, type Ref, watch } from 'vue'
 import { answer, api } from '@/api/client'
-import type { Message } from '@/api/types'
+import type { Message, Schemas } from '@/api/types'
 import { useResource } from '@/api/useResource'
 import { useWorkspace } from '@/workspace/useWorkspace'
 import { type DeliveryGroup, groupDeliveries } from './deliveries'
@@ -16,7 +16,15 @@ export function useDeliveries(
 ): ComputedRef<DeliveryGroup[] | undefined> {
   const { feed } = useWorkspace()
   const { id, thread_id } = message()
-  const resource = useResource(() => answer(api.GET('/chat/messages/{id}/deliveries', { params: { path: { id } } })))
+  let known: Schemas['Deliveries'] | undefined
+  const resource = useResource(async () =>
+    isInView.value ? answer(api.GET('/chat/messages/{id}/deliveries', { params: { path: { id } } })) : known,
+  )
+  watch(
+    () => resource.data,
+    (data) => (known = data),
+  )
+  whenever(() => isInView.value && !known, resource.refresh)
   const groups = computed(() => resource.data && groupDeliveries(resource.data.deliveries))
 
   const visibility = useDocumentVisibility()

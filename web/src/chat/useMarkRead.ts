@@ -1,31 +1,37 @@
 import { useDocumentVisibility, watchThrottled } from '@vueuse/core'
+import { ref, type Ref } from 'vue'
 import { api } from '@/api/client'
 import type { Message } from '@/api/types'
+import { useResource } from '@/api/useResource'
 import { useWorkspace } from '@/workspace/useWorkspace'
+import { readBacklog } from './requests'
+import type { View } from './views'
 
-/** Marks `messages` as read while the person can see them. */
-export function useMarkRead(messages: () => Message[], isInView: () => boolean): void {
-  const { me, threads } = useWorkspace()
+/** Marks a view as read while the person can see its end. Returns the first message that was unread on arrival. */
+export function useMarkRead(view: View, messages: () => Message[], isAtEnd: () => boolean): Ref<number | undefined> {
+  const { threads } = useWorkspace()
   const visibility = useDocumentVisibility()
-  // By object, not by id: an edit replaces the object, and makes its message unread again.
-  const marked = new WeakSet<Message>()
+  const firstUnread = ref<number>()
+  let isArriving = true
 
-  const unmarked = (): Message[] =>
-    visibility.value === 'visible' && isInView()
-      ? messages().filter((message) => !marked.has(message) && !(message.role === 'human' && message.sender === me))
-      : []
+  const newestSeen = (): number =>
+    visibility.value === 'visible' && isAtEnd() && view.among !== 'agents' ? (messages().at(-1)?.id ?? 0) : 0
 
-  async function mark(seen: Message[]): Promise<void> {
+  // After a failure they stay unread, and are tried again with the next change.
+  const marking = useResource(async () => {
+    const upTo = newestSeen()
+    if (!upTo) return
+    const backlog = await readBacklog(view.thread_id)
+    const seen = backlog.messages.filter(({ id, sender }) => id <= upTo && (!view.with || sender === view.with))
+    if (isArriving) firstUnread.value = seen[0]?.id
+    isArriving = false
     if (!seen.length) return
-    try {
-      // `up_to` would reach into other threads.
-      await api.POST('/chat/read', { body: { ids: seen.map(({ id }) => id) } })
-    } catch {
-      return // They stay unread, and are tried again with the next change.
-    }
-    for (const message of seen) marked.add(message)
-    threads.list.refresh()
-  }
+    await api.POST('/chat/read', { body: { ids: seen.map(({ id }) => id) } })
+    if (backlog.has_more) marking.refresh()
+    else threads.refresh()
+  })
 
-  watchThrottled(unmarked, mark, { throttle: 300, immediate: true })
+  // An edit changes the list but not its newest id, and makes its message unread again.
+  watchThrottled([newestSeen, messages], marking.refresh, { throttle: 300 })
+  return firstUnread
 }

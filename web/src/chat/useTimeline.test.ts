@@ -7,8 +7,8 @@ import { useTimeline } from './useTimeline'
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index)
 
 /** A timeline on a log of `count` messages. History answers as of the moment it is asked, but a turn later. */
-async function open(count) {
-  const hub = { log: range(1, count).map((id) => message(id)), isDown: false }
+async function open(count, at) {
+  const hub = { log: range(1, count).map((id) => message(id)), isDown: false, isFollowed: true }
   async function history({ limit, since, before_id = Infinity }) {
     if (hub.isDown) throw new Error('down')
     const found = hub.log.filter(({ id }) => id > (since ?? 0) && id < before_id)
@@ -19,7 +19,11 @@ async function open(count) {
     }
   }
   const feed = createFeed()
-  const timeline = useTimeline(1, history, feed)
+  const timeline = useTimeline(
+    { history, includes: ({ thread_id }) => thread_id === 1, isFollowed: () => hub.isFollowed },
+    feed,
+    at,
+  )
   await expect.poll(() => timeline.isLoaded, { interval: 1 }).toBe(true)
   return { hub, feed, timeline, ids: () => timeline.messages.map(({ id }) => id) }
 }
@@ -81,12 +85,33 @@ test.each(['retry', 'loadOlder'])('a failed catch-up is shown, and made good by 
   expect([ids(), timeline.error]).toEqual([range(11, 62), undefined])
 })
 
-test('what is trimmed away can be loaded again', async () => {
-  const { hub, feed, timeline, ids } = await open(1)
-  hub.log = range(1, 230).map((id) => message(id))
+test('scrolling back and forth holds 200 messages at most, with no gap', async () => {
+  const { hub, feed, timeline, ids } = await open(400)
+  hub.isFollowed = false
+  while (timeline.hasOlder) await timeline.loadOlder()
+  hub.log.push(message(401))
+  await feed.message.trigger(message(401))
+  expect([ids(), timeline.hasNewer]).toEqual([range(1, 200), true])
+  while (timeline.hasNewer) await timeline.loadNewer()
+  expect([ids(), timeline.hasOlder]).toEqual([range(202, 401), true])
+})
+
+test.each([
+  [true, range(101, 300)],
+  [false, range(1, 200)],
+])('a flood drops the end that is not being read (following: %s)', async (isFollowed, kept) => {
+  const { hub, feed, ids } = await open(1)
+  hub.isFollowed = isFollowed
+  for (const id of range(2, 300)) await feed.message.trigger(message(id))
+  expect(ids()).toEqual(kept)
+})
+
+test('it opens on an old message, stays there after a lost connection, and can leave for the end', async () => {
+  const { hub, feed, timeline, ids } = await open(2000, 300)
+  expect(ids()).toEqual(range(251, 350))
+  hub.isFollowed = false
   await feed.connected.trigger()
-  timeline.trim()
-  expect([ids(), timeline.hasOlder]).toEqual([range(31, 230), true])
-  await timeline.loadOlder()
-  expect(ids()).toEqual(range(1, 230))
+  expect([ids(), timeline.hasNewer]).toEqual([range(251, 450), true])
+  await timeline.loadNewest()
+  expect([ids(), timeline.hasNewer]).toEqual([range(1951, 2000), false])
 })

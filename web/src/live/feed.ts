@@ -8,7 +8,10 @@ export function createFeed() {
     /** From now on nothing is missed; what came before must be read from the hub. */
     connected: createEventHook(),
     disconnected: createEventHook(),
-    presence: createEventHook(),
+    /** The names that are on the bus now. */
+    presence: createEventHook<[string[]]>(),
+    /** A task or a claim has changed. */
+    work: createEventHook(),
     /** A message is new, or has changed. */
     message: createEventHook<[Message]>(),
     deleted: createEventHook<[number]>(),

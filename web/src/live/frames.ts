@@ -4,6 +4,7 @@ export interface StreamFrame {
   type: 'chat'
   kind: 'stream'
   sender: string
+  target?: string
   stream_id: string
   /** Absent in the main chat. */
   thread_id?: number
@@ -15,10 +16,22 @@ export interface StreamFrame {
   timestamp: number
 }
 
+/** Each says that a task or a claim has changed. */
+export const WORK_FRAMES = [
+  'claim_granted',
+  'task_updated',
+  'checkpoint_saved',
+  'handoff_granted',
+  'release_granted',
+  'ledger_task_posted',
+  'ledger_task_updated',
+  'ledger_progress_posted',
+] as const
+
 /** The frames of the bus that the app acts on. The OpenAPI document does not describe the bus. */
 export type Frame =
-  | { type: 'welcome' }
-  | { type: 'presence_update' }
+  | { type: 'welcome' | 'presence_update'; online_agents: string[] }
+  | { type: (typeof WORK_FRAMES)[number] }
   | { type: 'message_update'; message: Message }
   | { type: 'message_deleted'; message_id: number }
   | { type: 'chat'; kind?: undefined }

@@ -3,7 +3,7 @@ import ReconnectingWebSocket from 'partysocket/ws'
 import { onScopeDispose, ref, type Ref } from 'vue'
 import { token } from '@/api/token'
 import type { Feed } from './feed'
-import type { Frame } from './frames'
+import { type Frame, WORK_FRAMES } from './frames'
 
 export type ConnectionState = 'connecting' | 'live' | 'lost'
 
@@ -27,15 +27,18 @@ export function useConnection(name: string, feed: Feed): Ref<ConnectionState> {
     switch (frame.type) {
       case 'welcome':
         state.value = 'live'
+        void feed.presence.trigger(frame.online_agents)
         return feed.connected.trigger()
       case 'presence_update':
-        return feed.presence.trigger()
+        return feed.presence.trigger(frame.online_agents)
       case 'message_update':
         return feed.message.trigger(frame.message)
       case 'message_deleted':
         return feed.deleted.trigger(frame.message_id)
       case 'chat':
         return frame.kind === 'stream' && feed.stream.trigger(frame)
+      default:
+        return WORK_FRAMES.includes(frame.type) && feed.work.trigger()
     }
   }
 

@@ -15,7 +15,7 @@ function watchStreams() {
 
 test('a stream grows by its chunks until it is done', () => {
   const { streams, send } = watchStreams()
-  expect(streams.value).toMatchObject([{ text: 'Half ', state: 'open', threadId: 1 }])
+  expect(streams.value).toMatchObject([{ text: 'Half ', state: 'open', thread_id: 1 }])
   send('chunk', 2, 'and half')
   send('done', 3)
   expect(streams.value).toMatchObject([{ text: 'Half and half', state: 'done' }])
@@ -44,7 +44,7 @@ test("a stored stream gives way to its message, and another producer's of the sa
   const { feed, streams, send } = watchStreams()
   send('open', 0, '', { sender: 'tester', thread_id: 7 })
   feed.message.trigger(message(1, { metadata: { stream_id: 's' } }))
-  expect(streams.value).toMatchObject([{ sender: 'tester', threadId: 7, text: '' }])
+  expect(streams.value).toMatchObject([{ sender: 'tester', thread_id: 7, text: '' }])
 })
 
 test('old ended streams are forgotten, and open ones never', () => {

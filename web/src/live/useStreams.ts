@@ -5,7 +5,9 @@ import type { StreamFrame } from './frames'
 export interface Stream {
   key: string
   sender: string
-  threadId: number
+  role: 'agent'
+  target: string | null
+  thread_id: number
   text: string
   /** `lost`: this page missed a part of it, so how it ended is unknown. */
   state: 'open' | 'done' | 'aborted' | 'lost'
@@ -31,8 +33,8 @@ export function useStreams(feed: Feed, mainId: number): Ref<Stream[]> {
     const key = streamKey(frame.sender, frame.stream_id)
     const forgotten = streams.value.filter(({ state }) => state !== 'open').slice(0, -ENDED_KEPT)
     streams.value = streams.value.filter((stream) => stream.key !== key && !forgotten.includes(stream))
-    const threadId = frame.thread_id ?? mainId
-    streams.value.push({ key, sender: frame.sender, threadId, text: '', state: 'open', seq: 0, at: millis(frame) })
+    const addressing = { sender: frame.sender, target: frame.target ?? null, thread_id: frame.thread_id ?? mainId }
+    streams.value.push({ key, ...addressing, role: 'agent', text: '', state: 'open', seq: 0, at: millis(frame) })
   }
 
   feed.stream.on((frame) => {

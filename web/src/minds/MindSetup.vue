@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { ArrowRight } from '@lucide/vue'
 import { computed } from 'vue'
 import type { IssuedMind } from '@/api/types'
 import CodeBox from '@/ui/CodeBox.vue'
@@ -8,11 +7,10 @@ import { curlCommands } from './commands'
 import StatusDot from './StatusDot.vue'
 
 const props = defineProps<{ mind: IssuedMind }>()
-defineEmits<{ another: [] }>()
 
-const { minds } = useWorkspace()
+const { roster } = useWorkspace()
 const commands = computed(() => curlCommands(location.origin, props.mind.key))
-const isHeard = computed(() => minds.data?.some(({ name, last_seen_at }) => name === props.mind.name && last_seen_at))
+const isHeard = computed(() => roster.agents.some(({ name, last_seen_at }) => name === props.mind.name && last_seen_at))
 </script>
 
 <template>
@@ -25,10 +23,6 @@ const isHeard = computed(() => minds.data?.some(({ name, last_seen_at }) => name
       <StatusDot :status="isHeard ? 'online' : 'offline'" />
       {{ isHeard ? `${mind.name} is connected.` : `Waiting to hear from ${mind.name}…` }}
     </p>
-    <div class="actions">
-      <RouterLink class="button primary" to="/">Open the chat <ArrowRight :size="15" /></RouterLink>
-      <button class="link-button" @click="$emit('another')">Make another</button>
-    </div>
   </div>
 </template>
 
@@ -49,10 +43,5 @@ p {
   gap: 0.5rem;
   margin-top: 0.5rem;
   color: var(--text);
-}
-
-.actions {
-  display: flex;
-  gap: 1.25rem;
 }
 </style>

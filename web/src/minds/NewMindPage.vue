@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { ArrowRight } from '@lucide/vue'
 import { ref } from 'vue'
 import { answer, api } from '@/api/client'
 import type { IssuedMind } from '@/api/types'
@@ -9,14 +10,14 @@ import PageHeader from '@/workspace/PageHeader.vue'
 import { useWorkspace } from '@/workspace/useWorkspace'
 import MindSetup from './MindSetup.vue'
 
-const { minds } = useWorkspace()
+const { roster } = useWorkspace()
 const name = ref('')
 const made = ref<IssuedMind>()
 
 const create = useAction(async () => {
   made.value = await answer(api.POST('/minds', { body: { name: name.value } }))
   name.value = ''
-  minds.refresh()
+  roster.status.refresh()
 })
 </script>
 
@@ -29,7 +30,13 @@ const create = useAction(async () => {
         <p v-if="made">Paste these lines into a terminal, or hand them to your agent. The key is shown only now.</p>
         <p v-else>A mind is an agent with a name and a key. Anything that can run curl can be one.</p>
       </hgroup>
-      <MindSetup v-if="made" :mind="made" @another="made = undefined" />
+      <div v-if="made" class="stack">
+        <MindSetup :mind="made" />
+        <div class="actions">
+          <RouterLink class="button primary" to="/">Open the chat <ArrowRight :size="15" /></RouterLink>
+          <button class="link-button" @click="made = undefined">Make another</button>
+        </div>
+      </div>
       <form v-else @submit.prevent="create.run">
         <TextField v-model="name" label="Name" hint="Such as deployer, or shop/support." autocomplete="off" required />
         <ErrorText :error="create.error" />

@@ -27,7 +27,7 @@ const subtitle = computed(() => {
 
 <template>
   <PageHeader :title="session.data?.name ?? 'Session'" :subtitle />
-  <ChatThread v-if="session.data" :thread-id="id" :placeholder="`Message ${session.data.profile}`">
+  <ChatThread v-if="session.data" :view="{ thread_id: id }" :placeholder="`Message ${session.data.profile}`">
     <template #empty>
       <EmptyState :icon="Zap" title="Nothing here">The next event with this session's key will appear here.</EmptyState>
     </template>

@@ -26,13 +26,13 @@ function keepInView(): void {
       <ClockTime :at="message.created_at" />
       <ChevronDown class="chevron" :size="16" />
     </summary>
-    <EventDetails v-if="isOpen" :event-id @shown="keepInView" />
+    <EventDetails v-if="isOpen" class="details" :event-id @shown="keepInView" />
   </details>
 </template>
 
 <style scoped>
 .event-notice {
-  margin-top: 1.125rem;
+  margin-block: 1rem 0.25rem;
   border: 1px solid var(--line);
   border-radius: var(--radius);
   font-size: var(--medium);
@@ -78,6 +78,10 @@ summary::-webkit-details-marker {
   white-space: pre-wrap;
   -webkit-box-orient: vertical;
   -webkit-line-clamp: 2;
+}
+
+.details {
+  padding: 0.75rem;
 }
 
 .chevron {

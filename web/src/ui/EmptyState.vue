@@ -17,7 +17,7 @@ defineProps<{ icon: Component; title: string }>()
   display: grid;
   justify-items: center;
   gap: 0.25rem;
-  padding: 1rem;
+  padding: 3rem 1rem;
   text-align: center;
 }
 

@@ -32,12 +32,6 @@ defineEmits<{ retry: [] }>()
     spin 1s linear infinite;
 }
 
-@keyframes appear {
-  from {
-    opacity: 0;
-  }
-}
-
 @keyframes spin {
   to {
     rotate: 1turn;

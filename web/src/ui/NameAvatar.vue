@@ -4,7 +4,8 @@ import { computed } from 'vue'
 /** An agent's avatar is square and a person's round. */
 const props = defineProps<{ name: string; agent?: boolean; small?: boolean }>()
 
-const hue = computed(() => [...props.name].reduce((sum, sign) => (sum * 31 + sign.charCodeAt(0)) % 360, 0))
+// Twelve hues, far enough apart to tell from each other.
+const hue = computed(() => ([...props.name].reduce((sum, sign) => (sum * 37 + sign.charCodeAt(0)) % 1009, 0) % 12) * 30)
 // In `project/seat`, the seat tells agents apart.
 const initial = computed(() => [...(props.name.split('/').at(-1) || props.name)][0]?.toUpperCase())
 </script>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { WifiOff } from '@lucide/vue'
+import { isOutdated, update } from './updates'
 import { useWorkspace } from './useWorkspace'
 
 const { connection } = useWorkspace()
@@ -8,6 +9,7 @@ const { connection } = useWorkspace()
 <template>
   <div role="status">
     <p v-if="connection === 'lost'"><WifiOff :size="14" /> No connection to the hub. Reconnecting…</p>
+    <p v-else-if="isOutdated">This page is out of date. <button class="link-button" @click="update">Reload</button></p>
   </div>
 </template>
 

@@ -1,10 +1,13 @@
 <script setup lang="ts">
 import { Menu } from '@lucide/vue'
+import { useTitle } from '@vueuse/core'
 import UnreadCount from '@/ui/UnreadCount.vue'
 import { useWorkspace } from './useWorkspace'
 
-defineProps<{ title: string; subtitle?: string }>()
+const { title } = defineProps<{ title: string; subtitle?: string }>()
 const { showsSidebar, threads } = useWorkspace()
+
+useTitle(() => `${threads.unread ? `(${threads.unread}) ` : ''}${title} · Synapse`, { restoreOnUnmount: false })
 </script>
 
 <template>
@@ -17,6 +20,7 @@ const { showsSidebar, threads } = useWorkspace()
       <h1 class="truncated">{{ title }}</h1>
       <p v-if="subtitle" class="truncated">{{ subtitle }}</p>
     </hgroup>
+    <slot />
   </header>
 </template>
 
@@ -31,6 +35,7 @@ header {
 }
 
 hgroup {
+  flex: 1;
   min-width: 0;
   line-height: 1.3;
 }
@@ -44,7 +49,7 @@ p {
   font-size: var(--small);
 }
 
-button {
+.narrow-only {
   position: relative;
   margin-left: -0.25rem;
 }

@@ -1,15 +1,18 @@
 <script setup lang="ts">
-import type { Component } from 'vue'
+import { type Component, computed } from 'vue'
+import { useRoute } from 'vue-router'
 import UnreadCount from '@/ui/UnreadCount.vue'
 import { useWorkspace } from './useWorkspace'
 
-const { unread = 0 } = defineProps<{ to: string; icon: Component; unread?: number }>()
+const { to, unread = 0 } = defineProps<{ to: string; icon?: Component; unread?: number }>()
 const { showsSidebar } = useWorkspace()
+const route = useRoute()
+const current = computed(() => route.path === to || route.meta.under === to)
 </script>
 
 <template>
-  <RouterLink :to :class="{ unread }" @click="showsSidebar = false">
-    <component :is="icon" :size="16" />
+  <RouterLink :to :class="{ unread, current }" @click="showsSidebar = false">
+    <slot name="icon"><component :is="icon" :size="16" /></slot>
     <span class="label truncated"><slot /></span>
     <UnreadCount :count="unread" />
   </RouterLink>
@@ -32,7 +35,7 @@ a:hover {
   background: var(--hover);
 }
 
-a[aria-current] {
+a.current {
   background: var(--accent-soft);
   color: var(--accent);
   font-weight: 550;

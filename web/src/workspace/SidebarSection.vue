@@ -1,24 +1,21 @@
 <script setup lang="ts">
-defineProps<{ title: string; note?: string }>()
+defineProps<{ title: string }>()
 </script>
 
 <template>
   <section :aria-label="title">
-    <h2>{{ title }}</h2>
-    <p v-if="note">{{ note }}</p>
+    <h2 class="muted">{{ title }}</h2>
     <slot />
   </section>
 </template>
 
 <style scoped>
 section {
-  margin-top: 1.375rem;
+  margin-top: 1.25rem;
 }
 
-h2,
-p {
-  padding: 0 0.625rem 0.375rem;
-  color: var(--muted);
-  font-size: var(--small);
+h2 {
+  padding: 0 0.625rem 0.25rem;
+  font-size: var(--tiny);
 }
 </style>

@@ -1,23 +1,28 @@
 <script setup lang="ts">
+import { useIntervalFn } from '@vueuse/core'
 import { watch } from 'vue'
 import { answer, api } from '@/api/client'
 import { token } from '@/api/token'
 import { useResource } from '@/api/useResource'
 import LoadState from '@/ui/LoadState.vue'
-import { findMainId } from './useThreads'
+import { readPeople } from './useRoster'
+import { readThreads } from './useThreads'
+import type { Start } from './useWorkspace'
 import WorkspaceShell from './WorkspaceShell.vue'
 
-const start = useResource(async () => {
-  const [me, mainId] = await Promise.all([answer(api.GET('/me')), findMainId()])
-  return { me: me.name, mainId }
+const start = useResource<Start>(async () => {
+  const [me, [main], people] = await Promise.all([answer(api.GET('/me')), readThreads('main'), readPeople()])
+  if (!main) throw new Error('The hub lists no main chat.')
+  return { me, mainId: main.id, people }
 })
 
 // Another tab may sign in as someone else.
 watch(token, (present) => present && start.refresh())
+useIntervalFn(() => start.error && start.refresh(), 3000)
 </script>
 
 <template>
-  <WorkspaceShell v-if="start.data" :key="`${start.data.mainId} ${start.data.me}`" v-bind="start.data" />
+  <WorkspaceShell v-if="start.data" :key="`${start.data.mainId} ${start.data.me.name}`" :start="start.data" />
   <main v-else class="gate">
     <LoadState :error="start.error" @retry="start.refresh" />
   </main>

@@ -1,26 +1,47 @@
 <script setup lang="ts">
-import { useEventListener, useTitle } from '@vueuse/core'
+import { onKeyStroke, useEventListener } from '@vueuse/core'
+import { defineAsyncComponent, ref, useTemplateRef, watch } from 'vue'
+import { useRoute } from 'vue-router'
+import OverlayHost from '@/ui/OverlayHost.vue'
 import ConnectionNotice from './ConnectionNotice.vue'
-import { provideWorkspace } from './useWorkspace'
+import { provideWorkspace, type Start } from './useWorkspace'
 import WorkspaceSidebar from './WorkspaceSidebar.vue'
 
-const props = defineProps<{ me: string; mainId: number }>()
-const { showsSidebar, threads, outbox } = provideWorkspace(props.me, props.mainId)
+const SearchDialog = defineAsyncComponent(() => import('@/search/SearchDialog.vue'))
 
-useTitle(() => (threads.unread ? `(${threads.unread}) Synapse` : 'Synapse'))
+const { start } = defineProps<{ start: Start }>()
+const { showsSidebar, outbox } = provideWorkspace(start)
+const route = useRoute()
+const main = useTemplateRef('main')
+
+const isSearching = ref(false)
+onKeyStroke('k', (event) => {
+  if (!event.ctrlKey && !event.metaKey) return
+  event.preventDefault()
+  isSearching.value = true
+})
+
+watch(
+  () => route.fullPath,
+  () => (showsSidebar.value = false),
+)
 
 useEventListener('beforeunload', (event) => {
-  if (outbox.unsent.length) event.preventDefault()
+  if (outbox.unsent.some(({ error }) => !error)) event.preventDefault()
 })
 </script>
 
 <template>
   <div class="shell" :class="{ 'shows-sidebar': showsSidebar }">
-    <WorkspaceSidebar class="sidebar" />
-    <main>
+    <a class="skip button primary" href="#page" @click.prevent="main?.focus()">Skip to the page</a>
+    <WorkspaceSidebar class="sidebar" @search="isSearching = true" />
+    <main id="page" ref="main" tabindex="-1">
       <ConnectionNotice />
-      <RouterView :key="$route.path" />
+      <!-- A page reads its parameters once. The settings keep their frame from tab to tab. -->
+      <RouterView :key="route.meta.under === '/settings' ? 'settings' : route.fullPath" />
+      <OverlayHost />
     </main>
+    <SearchDialog v-if="isSearching" @close="isSearching = false" />
   </div>
 </template>
 
@@ -30,8 +51,19 @@ useEventListener('beforeunload', (event) => {
   height: 100%;
 }
 
+.skip {
+  position: fixed;
+  z-index: 1;
+  top: 0.5rem;
+  left: 0.5rem;
+}
+
+.skip:not(:focus) {
+  translate: 0 -4rem;
+}
+
 .sidebar {
-  flex: 0 0 17rem;
+  flex: 0 0 16.5rem;
 }
 
 main {
@@ -39,6 +71,7 @@ main {
   flex: 1;
   flex-direction: column;
   min-width: 0;
+  outline: 0;
 }
 
 @media (width < 48rem) {

@@ -1,0 +1,1 @@
+var e=[{to:`/sessions`,name:`Sessions`},{to:`/events`,name:`Events`}];export{e as t};

@@ -1,0 +1,44 @@
+<script setup lang="ts">
+import { CircleCheck } from '@lucide/vue'
+import ActionButton from '@/ui/ActionButton.vue'
+import EmptyState from '@/ui/EmptyState.vue'
+import ItemList from '@/ui/ItemList.vue'
+import ItemRow from '@/ui/ItemRow.vue'
+import PageBody from '@/ui/PageBody.vue'
+import RelativeTime from '@/ui/RelativeTime.vue'
+import ResourceView from '@/ui/ResourceView.vue'
+import { toast } from '@/ui/toast'
+import PageHeader from '@/workspace/PageHeader.vue'
+import { useWorkspace } from '@/workspace/useWorkspace'
+
+const { needs } = useWorkspace()
+needs.refresh()
+
+async function settle(work: () => Promise<unknown>): Promise<void> {
+  await work()
+  toast.value = 'Sent to the hub'
+  needs.refresh()
+}
+</script>
+
+<template>
+  <PageHeader title="Needs you" />
+  <PageBody>
+    <ResourceView v-slot="{ data }" :resource="needs">
+      <EmptyState v-if="!data.length" :icon="CircleCheck" title="Nothing needs you">
+        What the hub cannot finish without a person waits here.
+      </EmptyState>
+      <ItemList v-slot="{ item }" :items="data" :key-of="({ key }) => key">
+        <ItemRow :name="item.title" :to="item.to">
+          <template #icon><component :is="item.icon" class="muted" :size="18" /></template>
+          {{ item.detail }} · <RelativeTime :at="item.at" />
+          <template #actions>
+            <ActionButton v-for="{ label, work } in item.actions" :key="label" :work="() => settle(work)">{{
+              label
+            }}</ActionButton>
+          </template>
+        </ItemRow>
+      </ItemList>
+    </ResourceView>
+  </PageBody>
+</template>

@@ -1,0 +1,41 @@
+import { CircleAlert } from '@lucide/vue'
+import type { Component } from 'vue'
+import { answer, api } from '@/api/client'
+import type { Resource } from '@/api/useResource'
+import type { Feed } from '@/live/feed'
+import { useLiveResource } from '@/live/useLiveResource'
+
+/** Something that waits for a person. */
+export interface Need {
+  key: string
+  icon: Component
+  title: string
+  detail: string
+  at: string
+  /** Where to see more of it. */
+  to?: string
+  /** The ways to settle it. */
+  actions: { label: string; work(): Promise<unknown> }[]
+}
+
+async function failedEvents(): Promise<Need[]> {
+  const { events } = await answer(api.GET('/events', { params: { query: { status: 'failed' } } }))
+  return events.map(({ id, source, reason, received_at }) => ({
+    key: `event ${id}`,
+    icon: CircleAlert,
+    title: `An event from ${source} could not be routed`,
+    detail: reason ?? '',
+    at: received_at,
+    to: `/events?open=${id}`,
+    actions: [{ label: 'Retry', work: () => api.POST('/events/{id}/retry', { params: { path: { id } } }) }],
+  }))
+}
+
+const KINDS = [failedEvents]
+
+/** All that waits for a person, newest first. */
+export function useNeeds(feed: Feed): Resource<Need[]> {
+  const read = async () =>
+    (await Promise.all(KINDS.map((kind) => kind()))).flat().sort((a, b) => b.at.localeCompare(a.at))
+  return useLiveResource(read, { on: [feed.connected], everyMs: 5000 })
+}

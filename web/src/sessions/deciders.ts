@@ -1,0 +1,6 @@
+import type { Schemas } from '@/api/types'
+
+export const DECIDERS: Record<Schemas['DecidedBy'], string> = {
+  rule: 'A routing rule',
+  built_in: "The source's defaults",
+}

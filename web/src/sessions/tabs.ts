@@ -1,0 +1,4 @@
+export const TABS = [
+  { to: '/sessions', name: 'Sessions' },
+  { to: '/events', name: 'Events' },
+]

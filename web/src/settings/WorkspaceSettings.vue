@@ -1,0 +1,74 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { answer, api } from '@/api/client'
+import type { Schemas } from '@/api/types'
+import { useAction } from '@/api/useAction'
+import { useResource } from '@/api/useResource'
+import ProfileField from '@/sessions/ProfileField.vue'
+import ErrorText from '@/ui/ErrorText.vue'
+import PageSection from '@/ui/PageSection.vue'
+import ResourceView from '@/ui/ResourceView.vue'
+import TextField from '@/ui/TextField.vue'
+import { toast } from '@/ui/toast'
+
+type Settings = Schemas['Settings']
+
+const NUMBER = { type: 'number', min: 0, step: 'any', required: true }
+
+const form = ref<Settings>()
+const adopt = (settings: Settings): Settings => ((form.value = { ...settings }), settings)
+const saved = useResource(async () => adopt(await answer(api.GET('/settings'))))
+
+/** Only what differs is sent, so that another person's change to the rest stays. */
+const changes = computed(() =>
+  Object.entries(form.value ?? {}).filter(([name, value]) => value !== saved.data?.[name as keyof Settings]),
+)
+
+const save = useAction(async () => {
+  saved.data = adopt(await answer(api.PATCH('/settings', { body: Object.fromEntries(changes.value) })))
+  toast.value = 'Settings saved'
+})
+</script>
+
+<template>
+  <ResourceView :resource="saved">
+    <form v-if="form" class="stack" @submit.prevent="save.run">
+      <PageSection title="Sessions">
+        <div class="fields">
+          <TextField
+            v-model="form.reaction_session_ttl_minutes"
+            v-bind="NUMBER"
+            label="Continue a session within (minutes)"
+            hint="After a longer silence, an event opens a new one. With 0, always."
+          />
+          <ProfileField
+            v-model="form.default_profile"
+            label="Default profile"
+            hint="Who answers when no rule or source names anyone."
+            unset="The built-in assistant"
+          />
+        </div>
+      </PageSection>
+      <PageSection title="Messages">
+        <div class="fields">
+          <TextField
+            v-model="form.redeliver_after_seconds"
+            v-bind="NUMBER"
+            label="Deliver again after (seconds)"
+            hint="What an agent has not acknowledged by then comes once more."
+          />
+        </div>
+      </PageSection>
+      <div class="cluster">
+        <button class="button primary" :disabled="!changes.length || save.busy">Save</button>
+        <ErrorText :error="save.error" />
+      </div>
+    </form>
+  </ResourceView>
+</template>
+
+<style scoped>
+form {
+  gap: 2rem;
+}
+</style>

@@ -1,0 +1,28 @@
+<script setup lang="ts">
+import PageSection from '@/ui/PageSection.vue'
+import DocumentEditor from './DocumentEditor.vue'
+import RoutingPreview from './RoutingPreview.vue'
+import { useDocument } from './useDocument'
+
+const EXAMPLE = `Events about one order are one conversation.
+
+\`\`\`route
+source = "shop"
+when = "payload.kind == 'refund'"
+session_key = "order:{{ payload.order.id }}"
+profile = "billing"
+request = "Refund asked for order {{ payload.order.id }}"
+\`\`\``
+
+const document = useDocument('routing')
+</script>
+
+<template>
+  <PageSection
+    title="Routing"
+    lead="Which session an event joins, and who answers it. The first rule that matches decides."
+  >
+    <DocumentEditor v-model="document.text" :document label="Text of the routing document" :placeholder="EXAMPLE" />
+  </PageSection>
+  <RoutingPreview :content="document.text" />
+</template>
