@@ -1,11 +1,12 @@
 import axe from 'axe-core'
 import { execFileSync } from 'node:child_process'
-import { mkdtemp, rm } from 'node:fs/promises'
+import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { test as base, expect } from 'vitest'
 import { Hub } from './hub'
+import { Model } from './model'
 
 export const ACCOUNT = { name: 'owner', email: 'owner@example.org', password: 'a long password' }
 
@@ -21,9 +22,18 @@ export const test = base.extend({
     { scope: 'file' },
   ],
 
-  async hub({}, use) {
+  async model({}, use) {
+    const model = new Model()
+    await model.start()
+    await use(model)
+    model.stop()
+  },
+
+  async hub({ model }, use) {
     const folder = await mkdtemp(join(tmpdir(), 'synapse-e2e-'))
-    const hub = new Hub(join(folder, 'data'))
+    const config = join(folder, 'hub.toml')
+    await writeFile(config, `[models.default]\nbase_url = "${model.url}"\nmodel = "scripted"\n`)
+    const hub = new Hub(join(folder, 'data'), config)
     await hub.start()
     await use(hub)
     await hub.kill()

@@ -8,13 +8,14 @@ import { hubBinary } from '../scripts/hub-binary.js'
 export class Hub {
   origin = 'http://127.0.0.1:0'
 
-  constructor(data) {
+  constructor(data, config) {
     this.data = data
+    this.config = config
   }
 
   /** Starts it; after a stop, on the same port. */
   async start() {
-    const flags = ['--data', this.data, '--listen', new URL(this.origin).host]
+    const flags = ['--data', this.data, '--config', this.config, '--listen', new URL(this.origin).host]
     this.process = spawn(hubBinary, ['serve', ...flags], {
       env: { SYNAPSE_HUB_LOG: 'warn' },
       stdio: ['ignore', 'pipe', 'inherit'],

@@ -18,7 +18,7 @@ let charge = gateway
 \`\`\``
 
 /** Fills a workspace with a morning's work, and returns the paths of the pages that this makes. */
-export async function setScene({ hub, owner, makeMind }) {
+export async function setScene({ hub, owner, makeMind, model }) {
   const [deployer, reviewer, support] = [
     await makeMind('deployer'),
     await makeMind('reviewer'),
@@ -44,6 +44,18 @@ export async function setScene({ hub, owner, makeMind }) {
     const [record] = (await support.call('GET /chat/poll?wait=20')).messages
     session = (await support.call('POST /chat/reply', { content, reply_to_id: record.id })).thread_id
   }
+
+  await owner('PUT /profiles/planner', {
+    model: 'default',
+    prompt: 'You plan releases.',
+    description: 'Releases and reminders.',
+    tools: ['recall'],
+  })
+  const run = await owner('POST /sessions', { profile: 'planner', content: 'Remind me to check staging in an hour.' })
+  await model.next().then((call) => call.useTool('recall', { in_seconds: 3600, note: 'Check staging' }))
+  await model.next().then((call) => call.answer('I will remind you in an hour.'))
+  await owner('POST /chat/send', { thread_id: run.id, content: 'And what is left for 2.4.1?' })
+  await model.next().then((call) => call.refuse('The account is out of credit.'))
 
   for (const [task_id, title, depends_on] of [
     ['reproduce', 'Reproduce the double charge'],
@@ -86,6 +98,7 @@ export async function setScene({ hub, owner, makeMind }) {
     agent: '/agents/deployer',
     channel: `/threads/${threads[0].id}`,
     session: `/threads/${session}`,
+    run: `/threads/${run.id}`,
     task: '/tasks/reproduce',
   }
 }

@@ -88,3 +88,25 @@ test('a setting is saved', async ({ page, owner }) => {
   await page.getByText('Settings saved').waitFor()
   expect(await owner('GET /settings')).toMatchObject({ reaction_session_ttl_minutes: 0.5 })
 })
+
+test('each document has its own versions, which are compared and restored', async ({ page, owner }) => {
+  for (const [doc, tab] of [
+    ['reaction', 'instructions'],
+    ['routing', 'routing'],
+  ]) {
+    await visit(page, `/settings/${tab}`)
+    const field = page.getByLabel(doc === 'routing' ? 'Text of the routing' : 'Text of the instructions')
+    for (const version of [1, 2]) {
+      await field.fill(`Kept\n${doc} ${version}`)
+      await press(page, 'Save')
+      await page.getByLabel(`View version ${version}`).waitFor()
+    }
+    await press(page, 'View version 1')
+    await page.getByRole('radio', { name: 'If restored' }).check()
+    expect(await page.locator('del, ins').allInnerTexts()).toEqual([`${doc} 2`, `${doc} 1`])
+    await expectAccessible(page)
+    await press(page, 'Restore')
+    await expect.poll(() => field.inputValue()).toBe(`Kept\n${doc} 1`)
+    expect(await owner(`GET /instructions/${doc}`)).toEqual({ doc, version: 3, content: `Kept\n${doc} 1` })
+  }
+})

@@ -35,10 +35,10 @@ async function inspect(page, pages, state) {
 test(
   'every view is accessible and fits its screen: empty and full, light and dark',
   { timeout: 300_000 },
-  async ({ hub, page, owner, makeMind }) => {
+  async ({ hub, page, owner, makeMind, model }) => {
     const pages = await linkedPages(page)
     await inspect(page, pages, 'empty')
-    const made = await setScene({ hub, owner, makeMind })
+    const made = await setScene({ hub, owner, makeMind, model })
     await page.reload()
     await inspect(page, { ...pages, ...made }, 'full')
   },

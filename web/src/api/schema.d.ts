@@ -398,6 +398,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/instructions/{doc}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a document's versions, newest first */
+        get: operations["versions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/instructions/{doc}/versions/{version}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Save an earlier version as a new one */
+        post: operations["restore_version"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/invitations": {
         parameters: {
             query?: never;
@@ -621,6 +655,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/profiles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the profiles that are models, and what they may use */
+        get: operations["profiles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/profiles/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Make or replace a profile */
+        put: operations["save_profile"];
+        post?: never;
+        /** Delete a profile; its sessions stay */
+        delete: operations["remove_profile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/register": {
         parameters: {
             query?: never;
@@ -665,7 +734,8 @@ export interface paths {
         /** List the sessions, newest first */
         get: operations["sessions"];
         put?: never;
-        post?: never;
+        /** Start a conversation with a profile */
+        post: operations["start_session"];
         delete?: never;
         options?: never;
         head?: never;
@@ -683,6 +753,57 @@ export interface paths {
         get: operations["session"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sessions/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run a failed or stopped run again */
+        post: operations["retry_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sessions/{id}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a session's runs, newest first */
+        get: operations["runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sessions/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End a session's run, and drop the runs and recalls that wait */
+        post: operations["stop_session"];
         delete?: never;
         options?: never;
         head?: never;
@@ -775,7 +896,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Change a task's status, suggested owner or project */
+        /** Change some fields of a task */
         patch: operations["amend_task"];
         trace?: never;
     };
@@ -859,6 +980,23 @@ export interface paths {
         put?: never;
         /** Give up your claim, with a receipt of what came of it */
         post: operations["release"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Events and token use, by day */
+        get: operations["usage"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -979,8 +1117,14 @@ export interface components {
             /** Format: int64 */
             count: number;
         };
+        DayOfUse: components["schemas"]["TokenUse"] & {
+            /** @description In UTC, as `2027-01-02`. */
+            day: string;
+            /** Format: int64 */
+            events: number;
+        };
         /** @enum {string} */
-        DecidedBy: "rule" | "built_in";
+        DecidedBy: "rule" | "model" | "built_in";
         Deliveries: {
             deliveries: components["schemas"]["RecipientState"][];
         };
@@ -1139,6 +1283,10 @@ export interface components {
             /** @description Shown this once. */
             secret: string;
         };
+        LastRun: {
+            error: string | null;
+            status: components["schemas"]["RunStatus"];
+        };
         /** @description The credentials that a removed person made, which still work until someone revokes them. */
         LeftBehind: {
             bus_tokens: components["schemas"]["BusTokenInfo"][];
@@ -1236,6 +1384,11 @@ export interface components {
         };
         /** @enum {string} */
         NoteKind: "note" | "blocked" | "assessment" | "usage" | "approval";
+        /**
+         * @description What an event does when its session's run is under way.
+         * @enum {string}
+         */
+        OnBusy: "fresh" | "queue";
         /** @description Where a list goes on. */
         Page: {
             count: number;
@@ -1281,6 +1434,22 @@ export interface components {
             /** Format: int32 */
             status: number;
         };
+        Profile: {
+            /** @description Tells the dispatcher's model what it is for. */
+            description: string;
+            /** @description Names a `[models.*]` table of the hub's settings. */
+            model: string;
+            name: string;
+            prompt: string;
+            tools: string[];
+        };
+        Profiles: {
+            /** @description The models that a profile may name. */
+            models: string[];
+            profiles: components["schemas"]["Profile"][];
+            /** @description The built-in tools and the tool servers that a profile may list. */
+            tools: string[];
+        };
         /** @description What a mind gets beside an event's record. None of it is in the transcript. */
         Reaction: {
             envelope?: components["schemas"]["EventEnvelope"] | null;
@@ -1308,6 +1477,35 @@ export interface components {
         };
         /** @enum {string} */
         Role: "human" | "agent" | "system";
+        Run: components["schemas"]["TokenUse"] & {
+            /** @description An event's record is among the messages that it answers. */
+            answers_event: boolean;
+            /**
+             * Format: int32
+             * @description How often it was started. A crash starts it again, unless it had called a tool.
+             */
+            attempts: number;
+            created_at: components["schemas"]["Timestamp"];
+            ended_at: components["schemas"]["Timestamp"] | null;
+            error: string | null;
+            id: components["schemas"]["RunId"];
+            profile: string;
+            /** @description The last message that it answers. */
+            request_id: components["schemas"]["MessageId"];
+            session_id: components["schemas"]["ThreadId"];
+            started_at: components["schemas"]["Timestamp"] | null;
+            status: components["schemas"]["RunStatus"];
+            /** @description Long results are shortened here. */
+            tool_calls: components["schemas"]["ToolCall"][];
+        };
+        /** Format: int64 */
+        RunId: number;
+        /** @enum {string} */
+        RunStatus: "queued" | "running" | "done" | "failed" | "stopped";
+        Runs: components["schemas"]["Page"] & {
+            /** @description Newest first. */
+            runs: components["schemas"]["Run"][];
+        };
         Scope: {
             /** @description Relative to the worktree. None, or `""`, is all of it. */
             paths: string[];
@@ -1315,12 +1513,15 @@ export interface components {
         };
         /** @description A conversation that events continue. Its `id` is a `thread_id`. */
         Session: {
+            continues_id: components["schemas"]["ThreadId"] | null;
             created_at: components["schemas"]["Timestamp"];
             id: components["schemas"]["ThreadId"];
             last_active_at: components["schemas"]["Timestamp"];
+            last_run: components["schemas"]["LastRun"] | null;
             name: string;
             /** @description Who answers. */
             profile: string;
+            running: boolean;
             session_key: string | null;
             source: string | null;
         };
@@ -1328,10 +1529,16 @@ export interface components {
             /** @description Newest first. */
             sessions: components["schemas"]["Session"][];
         };
-        /** @description What the people of a workspace can set. */
         Settings: {
+            /**
+             * Format: int64
+             * @description Once this many tokens are spent on a day, in UTC, runs wait for the next.
+             */
+            daily_token_budget: number;
             /** @description Who answers when neither a rule, the session nor the source names anyone. */
             default_profile: string | null;
+            /** @description What an event does when its session is running, unless its rule or its source says. */
+            on_busy: components["schemas"]["OnBusy"];
             /**
              * Format: double
              * @description An event joins a session that has been idle for less than this. With 0, every session is fresh.
@@ -1342,11 +1549,16 @@ export interface components {
              * @description A polled message that is still unacknowledged after this long comes once more.
              */
             redeliver_after_seconds: number;
+            /** Format: double */
+            run_timeout_seconds: number;
         };
         SourceInfo: {
             created_at: components["schemas"]["Timestamp"];
+            /** Format: double */
+            debounce_seconds: number;
             kind: components["schemas"]["SourceKind"];
             name: string;
+            on_busy: components["schemas"]["OnBusy"] | null;
             /** @description Where to post its webhooks. */
             path: string;
             profile: string | null;
@@ -1422,6 +1634,18 @@ export interface components {
          * @description An invitation or a bus token.
          */
         TokenId: number;
+        TokenUse: {
+            /** Format: int64 */
+            input_tokens: number;
+            /** Format: int64 */
+            output_tokens: number;
+        };
+        ToolCall: {
+            arguments: unknown;
+            id: string;
+            name: string;
+            result: string;
+        };
         Unread: {
             /** Format: int64 */
             agent: number;
@@ -1436,6 +1660,18 @@ export interface components {
             /** Format: binary */
             file: string;
             message_id: components["schemas"]["MessageId"];
+        };
+        Usage: {
+            /** @description Oldest first, up to today. */
+            days: components["schemas"]["DayOfUse"][];
+        };
+        Version: components["schemas"]["Instructions"] & {
+            saved_at: components["schemas"]["Timestamp"];
+            saved_by: string;
+        };
+        Versions: components["schemas"]["Page"] & {
+            /** @description Newest first. */
+            versions: components["schemas"]["Version"][];
         };
     };
     responses: never;
@@ -2315,6 +2551,78 @@ export interface operations {
             };
         };
     };
+    versions: {
+        parameters: {
+            query?: {
+                /** @description 1 to 500; 50 by default. */
+                limit?: components["schemas"]["Limit"];
+                /** @description How many items to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                doc: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Versions"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                doc: string | number;
+                version: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Instructions"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     invitations: {
         parameters: {
             query?: never;
@@ -2776,6 +3084,98 @@ export interface operations {
             };
         };
     };
+    profiles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Profiles"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_profile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Profile"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_profile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     register: {
         parameters: {
             query?: never;
@@ -2848,6 +3248,8 @@ export interface operations {
         parameters: {
             query?: {
                 source?: string;
+                /** @description Of its last run. */
+                status?: components["schemas"]["RunStatus"];
                 /** @description 1 to 500; 50 by default. */
                 limit?: components["schemas"]["Limit"];
                 offset?: number;
@@ -2877,6 +3279,40 @@ export interface operations {
             };
         };
     };
+    start_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     session: {
         parameters: {
             query?: never;
@@ -2887,6 +3323,113 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    runs: {
+        parameters: {
+            query?: {
+                /** @description 1 to 500; 50 by default. */
+                limit?: components["schemas"]["Limit"];
+                /** @description How many items to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Runs"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stop_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string | number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
         responses: {
             200: {
                 headers: {
@@ -3431,6 +3974,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Released"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    usage: {
+        parameters: {
+            query?: {
+                /** @description 1 to 500; 30 by default. */
+                days?: components["schemas"]["Limit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
                 };
             };
             /** @description A refusal */

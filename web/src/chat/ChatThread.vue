@@ -102,7 +102,11 @@ const { isOverDropZone } = useDropZone(useTemplateRef('thread'), {
           :key="`before ${timeline.messages[0]?.id}`"
           @reached="timeline.loadOlder"
         />
-        <TranscriptRow v-for="row in rows" :key="row.key" :row />
+        <slot v-if="!timeline.hasOlder" name="beginning" />
+        <template v-for="row in rows" :key="row.key">
+          <TranscriptRow :row />
+          <slot v-if="'message' in row" name="after" :message-id="row.message.id" />
+        </template>
         <MoreMessages
           v-if="timeline.hasNewer && !timeline.error"
           :key="`after ${timeline.messages.at(-1)?.id}`"

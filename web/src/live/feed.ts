@@ -12,6 +12,8 @@ export function createFeed() {
     presence: createEventHook<[string[]]>(),
     /** A task or a claim has changed. */
     work: createEventHook(),
+    /** A run of this session has been queued, started or ended, or has called tools. */
+    session: createEventHook<[number]>(),
     /** A message is new, or has changed. */
     message: createEventHook<[Message]>(),
     deleted: createEventHook<[number]>(),

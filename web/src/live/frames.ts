@@ -33,6 +33,7 @@ export type Frame =
   | { type: 'welcome' | 'presence_update'; online_agents: string[] }
   | { type: (typeof WORK_FRAMES)[number] }
   | { type: 'message_update'; message: Message }
+  | { type: 'session_update'; session_id: number }
   | { type: 'message_deleted'; message_id: number }
   | { type: 'chat'; kind?: undefined }
   | StreamFrame

@@ -35,6 +35,8 @@ export function useConnection(name: string, feed: Feed): Ref<ConnectionState> {
         return feed.message.trigger(frame.message)
       case 'message_deleted':
         return feed.deleted.trigger(frame.message_id)
+      case 'session_update':
+        return feed.session.trigger(frame.session_id)
       case 'chat':
         return frame.kind === 'stream' && feed.stream.trigger(frame)
       default:

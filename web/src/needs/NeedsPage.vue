@@ -7,7 +7,7 @@ import ItemRow from '@/ui/ItemRow.vue'
 import PageBody from '@/ui/PageBody.vue'
 import RelativeTime from '@/ui/RelativeTime.vue'
 import ResourceView from '@/ui/ResourceView.vue'
-import { toast } from '@/ui/toast'
+
 import PageHeader from '@/workspace/PageHeader.vue'
 import { useWorkspace } from '@/workspace/useWorkspace'
 
@@ -16,7 +16,7 @@ needs.refresh()
 
 async function settle(work: () => Promise<unknown>): Promise<void> {
   await work()
-  toast.value = 'Sent to the hub'
+
   needs.refresh()
 }
 </script>

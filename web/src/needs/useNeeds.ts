@@ -31,11 +31,24 @@ async function failedEvents(): Promise<Need[]> {
   }))
 }
 
-const KINDS = [failedEvents]
+async function failedRuns(): Promise<Need[]> {
+  const { sessions } = await answer(api.GET('/sessions', { params: { query: { status: 'failed' } } }))
+  return sessions.map(({ id, name, profile, last_run, last_active_at }) => ({
+    key: `run ${id}`,
+    icon: CircleAlert,
+    title: `${profile} could not answer “${name}”`,
+    detail: last_run?.error ?? '',
+    at: last_active_at,
+    to: `/threads/${id}`,
+    actions: [{ label: 'Retry', work: () => api.POST('/sessions/{id}/retry', { params: { path: { id } } }) }],
+  }))
+}
+
+const KINDS = [failedEvents, failedRuns]
 
 /** All that waits for a person, newest first. */
 export function useNeeds(feed: Feed): Resource<Need[]> {
   const read = async () =>
     (await Promise.all(KINDS.map((kind) => kind()))).flat().sort((a, b) => b.at.localeCompare(a.at))
-  return useLiveResource(read, { on: [feed.connected], everyMs: 5000 })
+  return useLiveResource(read, { on: [feed.connected, feed.session], everyMs: 5000 })
 }

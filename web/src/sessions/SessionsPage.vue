@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { Zap } from '@lucide/vue'
+import { Plus, Zap } from '@lucide/vue'
 import { ref, watch } from 'vue'
 import { answer, api } from '@/api/client'
 import { useLiveResource } from '@/live/useLiveResource'
 import EmptyState from '@/ui/EmptyState.vue'
+import { formatKeyword } from '@/ui/format'
 import ItemList from '@/ui/ItemList.vue'
 import ItemRow from '@/ui/ItemRow.vue'
 import NameAvatar from '@/ui/NameAvatar.vue'
@@ -11,26 +12,31 @@ import PageBody from '@/ui/PageBody.vue'
 import PageTurner from '@/ui/PageTurner.vue'
 import RelativeTime from '@/ui/RelativeTime.vue'
 import ResourceView from '@/ui/ResourceView.vue'
+import StatusPill from '@/ui/StatusPill.vue'
 import TabLinks from '@/ui/TabLinks.vue'
 import PageHeader from '@/workspace/PageHeader.vue'
 import { useWorkspace } from '@/workspace/useWorkspace'
+import ConversationDialog from './ConversationDialog.vue'
 import { TABS } from './tabs'
 
 const PAGE = 30
 
 const { feed } = useWorkspace()
 const offset = ref(0)
+const isStarting = ref(false)
 const sessions = useLiveResource(
   () => answer(api.GET('/sessions', { params: { query: { limit: PAGE, offset: offset.value } } })),
   {
-    on: [feed.connected, feed.message],
+    on: [feed.connected, feed.message, feed.session],
   },
 )
 watch(offset, sessions.refresh)
 </script>
 
 <template>
-  <PageHeader title="Sessions" subtitle="Conversations that continue" />
+  <PageHeader title="Sessions"
+    ><button class="button primary" @click="isStarting = true"><Plus :size="15" /> New conversation</button></PageHeader
+  >
   <TabLinks label="Sessions and events" :tabs="TABS" />
   <PageBody>
     <ResourceView v-slot="{ data }" :resource="sessions">
@@ -41,6 +47,14 @@ watch(offset, sessions.refresh)
         <ItemList v-slot="{ item }" :items="data.sessions" :key-of="({ id }) => id">
           <ItemRow :name="item.name" :to="`/threads/${item.id}`">
             <template #icon><NameAvatar :name="item.profile" agent /></template>
+            <template #badges>
+              <StatusPill v-if="item.running" tone="accent">Running</StatusPill>
+              <StatusPill
+                v-else-if="item.last_run && item.last_run.status !== 'done'"
+                :tone="item.last_run.status === 'failed' ? 'danger' : 'neutral'"
+                >{{ formatKeyword(item.last_run.status) }}</StatusPill
+              >
+            </template>
             {{ item.profile }} · <RelativeTime :at="item.last_active_at" />
           </ItemRow>
         </ItemList>
@@ -48,4 +62,5 @@ watch(offset, sessions.refresh)
       </div>
     </ResourceView>
   </PageBody>
+  <ConversationDialog v-if="isStarting" @close="isStarting = false" />
 </template>

@@ -3,6 +3,7 @@ import { ChevronDown, Zap } from '@lucide/vue'
 import { ref, useTemplateRef } from 'vue'
 import type { Message } from '@/api/types'
 import ClockTime from '@/ui/ClockTime.vue'
+import NoticeBadge from '@/ui/NoticeBadge.vue'
 import EventDetails from './EventDetails.vue'
 
 defineProps<{ message: Message; eventId: number }>()
@@ -18,9 +19,7 @@ function keepInView(): void {
 <template>
   <details class="event-notice" @toggle="isOpen = $event.newState === 'open'">
     <summary ref="summary">
-      <span class="badge"
-        ><Zap :size="12" /> <span class="truncated">{{ message.sender }}</span></span
-      >
+      <NoticeBadge :icon="Zap">{{ message.sender }}</NoticeBadge>
       <!-- It comes from outside, so it is not even read as Markdown. -->
       <span class="request">{{ message.content }}</span>
       <ClockTime :at="message.created_at" />
@@ -52,24 +51,6 @@ summary {
 
 summary::-webkit-details-marker {
   display: none;
-}
-
-.badge {
-  display: flex;
-  align-items: baseline;
-  justify-self: start;
-  gap: 0.25rem;
-  max-width: 10rem;
-  padding: 0.0625rem 0.5rem 0.0625rem 0.375rem;
-  border-radius: 1rem;
-  background: var(--accent-soft);
-  color: var(--accent);
-  font-size: var(--tiny);
-  font-weight: 600;
-}
-
-.badge svg {
-  align-self: center;
 }
 
 .request {

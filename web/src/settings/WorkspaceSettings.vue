@@ -8,8 +8,10 @@ import ProfileField from '@/sessions/ProfileField.vue'
 import ErrorText from '@/ui/ErrorText.vue'
 import PageSection from '@/ui/PageSection.vue'
 import ResourceView from '@/ui/ResourceView.vue'
+import SelectField from '@/ui/SelectField.vue'
 import TextField from '@/ui/TextField.vue'
 import { toast } from '@/ui/toast'
+import { ON_BUSY } from './onBusy'
 
 type Settings = Schemas['Settings']
 
@@ -46,6 +48,28 @@ const save = useAction(async () => {
             label="Default profile"
             hint="Who answers when no rule or source names anyone."
             unset="The built-in assistant"
+          />
+          <SelectField
+            v-model="form.on_busy"
+            label="When an event's session is busy"
+            hint="Unless its rule or its source says otherwise."
+            :options="ON_BUSY"
+          /></div
+      ></PageSection>
+      <PageSection title="Models"
+        ><div class="fields">
+          <TextField
+            v-model="form.daily_token_budget"
+            v-bind="NUMBER"
+            step="1"
+            label="Tokens a day"
+            hint="Once they are spent, runs wait for the next day."
+          />
+          <TextField
+            v-model="form.run_timeout_seconds"
+            v-bind="NUMBER"
+            label="Longest run (seconds)"
+            hint="A run that takes longer fails."
           />
         </div>
       </PageSection>

@@ -1,6 +1,7 @@
 import {
   ArrowLeftRight,
   Bot,
+  ChartColumn,
   Inbox,
   KeyRound,
   ListChecks,
@@ -8,6 +9,7 @@ import {
   Route,
   ScrollText,
   SlidersHorizontal,
+  Sparkles,
   UserRound,
   Users,
   Webhook,
@@ -36,6 +38,12 @@ export const SETTINGS: (Place & { load: () => Promise<Component> })[] = [
   { to: '/settings/minds', name: 'Minds', icon: Bot, load: () => import('@/settings/MindSettings.vue') },
   { to: '/settings/tokens', name: 'Bus tokens', icon: KeyRound, load: () => import('@/settings/TokenSettings.vue') },
   {
+    to: '/settings/profiles',
+    name: 'Profiles',
+    icon: Sparkles,
+    load: () => import('@/settings/profiles/ProfileSettings.vue'),
+  },
+  {
     to: '/settings/sources',
     name: 'Sources',
     icon: Webhook,
@@ -59,6 +67,7 @@ export const SETTINGS: (Place & { load: () => Promise<Component> })[] = [
     icon: SlidersHorizontal,
     load: () => import('@/settings/WorkspaceSettings.vue'),
   },
+  { to: '/settings/usage', name: 'Usage', icon: ChartColumn, load: () => import('@/settings/usage/UsageSettings.vue') },
 ]
 
 export const agentPath = (name: string): string => `/agents/${encodeURIComponent(name)}`

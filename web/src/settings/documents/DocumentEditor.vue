@@ -10,7 +10,7 @@ const text = defineModel<string>({ required: true })
 <template>
   <ResourceView v-slot="{ data }" :resource="document.saved">
     <form class="stack" @submit.prevent="document.save.run">
-      <textarea v-model="text" class="input mono" rows="14" spellcheck="false" :aria-label="label" :placeholder />
+      <textarea v-model="text" class="input mono" rows="11" spellcheck="false" :aria-label="label" :placeholder />
       <ErrorText :error="document.save.error" />
       <div class="cluster">
         <button class="button primary" :disabled="!document.isChanged || document.save.busy">Save</button>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import PageSection from '@/ui/PageSection.vue'
 import DocumentEditor from './DocumentEditor.vue'
+import DocumentHistory from './DocumentHistory.vue'
 import { useDocument } from './useDocument'
 
 const document = useDocument('reaction')
@@ -18,4 +19,5 @@ const document = useDocument('reaction')
       placeholder="Answer briefly, in the sender's language. Never promise a refund."
     />
   </PageSection>
+  <DocumentHistory :document />
 </template>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import PageSection from '@/ui/PageSection.vue'
 import DocumentEditor from './DocumentEditor.vue'
+import DocumentHistory from './DocumentHistory.vue'
 import RoutingPreview from './RoutingPreview.vue'
 import { useDocument } from './useDocument'
 
@@ -20,9 +21,10 @@ const document = useDocument('routing')
 <template>
   <PageSection
     title="Routing"
-    lead="Which session an event joins, and who answers it. The first rule that matches decides."
+    lead="Which session an event joins, and who answers it. The first rule that matches decides; if none does, a model follows the prose."
   >
     <DocumentEditor v-model="document.text" :document label="Text of the routing document" :placeholder="EXAMPLE" />
   </PageSection>
   <RoutingPreview :content="document.text" />
+  <DocumentHistory :document />
 </template>

@@ -31,6 +31,11 @@ export function useDocument(doc: Schemas['Document']) {
       adopt(await answer(api.PUT('/instructions/{doc}', { params, body: { content: text.value } }))),
     ),
     discard: () => (draft.value = null),
-    adopt,
+    restore: async (version: number) =>
+      adopt(
+        await answer(
+          api.POST('/instructions/{doc}/versions/{version}/restore', { params: { path: { doc, version } } }),
+        ),
+      ),
   })
 }

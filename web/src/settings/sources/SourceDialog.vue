@@ -6,6 +6,7 @@ import ProfileField from '@/sessions/ProfileField.vue'
 import FormDialog from '@/ui/FormDialog.vue'
 import SelectField from '@/ui/SelectField.vue'
 import TextField from '@/ui/TextField.vue'
+import { ON_BUSY } from '../onBusy'
 import { KINDS } from './kinds'
 
 const KIND_OPTIONS = Object.entries(KINDS).map(([kind, { name }]) => [kind as Schemas['SourceKind'], name] as const)
@@ -18,12 +19,18 @@ const form = reactive({
   name: source?.name ?? '',
   kind: source?.kind ?? 'generic',
   profile: source?.profile ?? null,
+  on_busy: source?.on_busy ?? null,
+  debounce_seconds: source?.debounce_seconds ?? ('' as number | ''),
   secret: '',
 })
 
 async function save(): Promise<void> {
   const { name, kind, ...rest } = form
-  const body = { ...rest, secret: rest.secret.trim() || undefined }
+  const body = {
+    ...rest,
+    secret: rest.secret.trim() || undefined,
+    debounce_seconds: rest.debounce_seconds === '' ? undefined : rest.debounce_seconds,
+  }
   if (!source) return emit('saved', await answer(api.POST('/sources', { body: { name, kind, ...body } })))
   await api.PATCH('/sources/{name}', { params: { path: { name } }, body })
   emit('saved')
@@ -45,6 +52,20 @@ async function save(): Promise<void> {
       label="Answered by"
       hint="Unless a rule names someone else."
       unset="The default profile"
+    />
+    <SelectField
+      v-model="form.on_busy"
+      label="When its session is busy"
+      :options="[[null, 'As the workspace does'], ...ON_BUSY]"
+    />
+    <TextField
+      v-model="form.debounce_seconds"
+      label="Wait for more events (seconds)"
+      hint="So that a burst of messages gets one answer."
+      type="number"
+      min="0"
+      max="10"
+      step="any"
     />
     <TextField
       v-model="form.secret"

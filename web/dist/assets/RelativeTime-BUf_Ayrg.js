@@ -1,1 +1,0 @@
-import{Bt as e,Q as t,Qt as n,Sn as r,Wt as i,bn as a,nt as o,rt as s}from"./index-BISYV-x6.js";var c=[`datetime`,`title`],l=i({__name:`RelativeTime`,props:{at:{}},setup(i){let l=t();return(t,u)=>(n(),e(`time`,{datetime:i.at,title:a(o)(i.at)},r(a(s)(i.at,a(l))),9,c))}});export{l as t};

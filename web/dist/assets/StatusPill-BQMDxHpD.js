@@ -1,1 +1,0 @@
-import{Bt as e,Qt as t,Wt as n,en as r,et as i}from"./index-BISYV-x6.js";var a=[`data-tone`],o=i(n({__name:`StatusPill`,props:{tone:{default:`neutral`}},setup(n){return(i,o)=>(t(),e(`span`,{class:`pill`,"data-tone":n.tone},[r(i.$slots,`default`,{},void 0,!0)],8,a))}}),[[`__scopeId`,`data-v-dea57d64`]]);export{o as t};

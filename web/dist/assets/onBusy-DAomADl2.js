@@ -1,0 +1,1 @@
+var e=[[`fresh`,`Open a new session`],[`queue`,`Wait for the run to end`]];export{e as t};
