@@ -1013,6 +1013,14 @@ export interface components {
             duplicate: boolean;
             event_id: components["schemas"]["EventId"];
         };
+        /** @description What to change on a task. The rest stays. */
+        Amendment: {
+            /** Format: int64 */
+            expected_version?: number | null;
+            project?: string | null;
+            status?: components["schemas"]["TaskStatus"] | null;
+            suggested_owner?: string | null;
+        };
         /** @description What the caller has unread in one thread. */
         Backlog: {
             has_more: boolean;
@@ -1078,6 +1086,11 @@ export interface components {
             minds: components["schemas"]["MindStatus"][];
             unread: components["schemas"]["Unread"];
         };
+        Checkpoint: {
+            checkpoint: string;
+            /** Format: int64 */
+            epoch?: number | null;
+        };
         Claim: components["schemas"]["Scope"] & {
             /** @description Where the work stands, for whoever takes it over. */
             checkpoint: string;
@@ -1107,8 +1120,34 @@ export interface components {
              */
             version: number;
         };
+        /** @description Takes a task, or renews one's own claim on it. */
+        ClaimRequest: {
+            git?: {
+                [key: string]: unknown;
+            } | null;
+            note?: string | null;
+            path_identity?: unknown;
+            /** @description With none, the claim covers the whole worktree. */
+            paths?: string[] | null;
+            /**
+             * Format: double
+             * @description 3600 by default; from 30 s to 30 days.
+             */
+            ttl_seconds?: number | null;
+            worktree?: string | null;
+        };
         /** @enum {string} */
         ClaimStatus: "claimed" | "working" | "input_required" | "done" | "failed";
+        /** @description In this and the next three, `epoch` is optional, and refuses the request if the claim has another. */
+        ClaimUpdate: {
+            data_ref?: string | null;
+            /** Format: int64 */
+            epoch?: number | null;
+            /** Format: int64 */
+            expected_version?: number | null;
+            note?: string | null;
+            status?: components["schemas"]["ClaimStatus"] | null;
+        };
         Claims: components["schemas"]["Page"] & {
             /** @description In order of `task_id`. */
             claims: components["schemas"]["Claim"][];
@@ -1125,6 +1164,20 @@ export interface components {
         };
         /** @enum {string} */
         DecidedBy: "rule" | "model" | "built_in";
+        /** @description Declares a task. Declaring it again replaces its text, dependencies and suggested owner. */
+        Declaration: {
+            depends_on?: string[] | null;
+            description?: string | null;
+            /**
+             * Format: int64
+             * @description 0 if it must be new.
+             */
+            expected_version?: number | null;
+            project?: string | null;
+            suggested_owner?: string | null;
+            thread_id?: components["schemas"]["ThreadId"] | null;
+            title: string;
+        };
         Deliveries: {
             deliveries: components["schemas"]["RecipientState"][];
         };
@@ -1160,6 +1213,9 @@ export interface components {
             thread_id?: components["schemas"]["ThreadId"] | null;
         } & {
             file?: string[] | null;
+        };
+        Edit: {
+            content: string;
         };
         /**
          * @description How far a receipt can be relied on. The hub checks none of its evidence, so the best is `unverified`.
@@ -1238,6 +1294,13 @@ export interface components {
         HandedOff: components["schemas"]["Claim"] & {
             previous_owner: string;
         };
+        Handoff: {
+            /** Format: int64 */
+            epoch?: number | null;
+            note?: string | null;
+            /** @description Someone else, who is online. */
+            to_agent: string;
+        };
         Health: {
             /** @description Always `ok`. */
             status: string;
@@ -1283,6 +1346,90 @@ export interface components {
             /** @description Shown this once. */
             secret: string;
         };
+        /** @description A request, and the key that makes it safe to repeat. */
+        Keyed_Checkpoint: {
+            checkpoint: string;
+            /** Format: int64 */
+            epoch?: number | null;
+        } & {
+            /** @description A repeat with this key changes nothing, and gets the first answer. Keys last 24 h. */
+            idem_key?: string | null;
+        };
+        /** @description A request, and the key that makes it safe to repeat. */
+        Keyed_ClaimRequest: {
+            git?: {
+                [key: string]: unknown;
+            } | null;
+            note?: string | null;
+            path_identity?: unknown;
+            /** @description With none, the claim covers the whole worktree. */
+            paths?: string[] | null;
+            /**
+             * Format: double
+             * @description 3600 by default; from 30 s to 30 days.
+             */
+            ttl_seconds?: number | null;
+            worktree?: string | null;
+        } & {
+            /** @description A repeat with this key changes nothing, and gets the first answer. Keys last 24 h. */
+            idem_key?: string | null;
+        };
+        /** @description A request, and the key that makes it safe to repeat. */
+        Keyed_ClaimUpdate: {
+            data_ref?: string | null;
+            /** Format: int64 */
+            epoch?: number | null;
+            /** Format: int64 */
+            expected_version?: number | null;
+            note?: string | null;
+            status?: components["schemas"]["ClaimStatus"] | null;
+        } & {
+            /** @description A repeat with this key changes nothing, and gets the first answer. Keys last 24 h. */
+            idem_key?: string | null;
+        };
+        /** @description A request, and the key that makes it safe to repeat. */
+        Keyed_Handoff: {
+            /** Format: int64 */
+            epoch?: number | null;
+            note?: string | null;
+            /** @description Someone else, who is online. */
+            to_agent: string;
+        } & {
+            /** @description A repeat with this key changes nothing, and gets the first answer. Keys last 24 h. */
+            idem_key?: string | null;
+        };
+        /** @description A request, and the key that makes it safe to repeat. */
+        Keyed_NewNote: {
+            kind?: components["schemas"]["NoteKind"] | null;
+            text: string;
+        } & {
+            /** @description A repeat with this key changes nothing, and gets the first answer. Keys last 24 h. */
+            idem_key?: string | null;
+        };
+        /** @description A request, and the key that makes it safe to repeat. */
+        Keyed_NewTask: (components["schemas"]["Declaration"] & {
+            task_id: string;
+        }) & {
+            /** @description A repeat with this key changes nothing, and gets the first answer. Keys last 24 h. */
+            idem_key?: string | null;
+        };
+        /** @description A request, and the key that makes it safe to repeat. */
+        Keyed_Release: (components["schemas"]["Evidence"] & {
+            /** Format: int64 */
+            epoch?: number | null;
+        }) & {
+            /** @description A repeat with this key changes nothing, and gets the first answer. Keys last 24 h. */
+            idem_key?: string | null;
+        };
+        /** @description A request, and the key that makes it safe to repeat. */
+        Keyed_TaskPatch: (components["schemas"]["Amendment"] & {
+            depends_on?: string[] | null;
+            description?: string | null;
+            title?: string | null;
+        }) & {
+            /** @description A repeat with this key changes nothing, and gets the first answer. Keys last 24 h. */
+            idem_key?: string | null;
+        };
         LastRun: {
             error: string | null;
             status: components["schemas"]["RunStatus"];
@@ -1309,6 +1456,10 @@ export interface components {
              */
             seq: number;
         };
+        Login: {
+            email: string;
+            password: string;
+        };
         /** @description A person's JWT, good for 30 days. */
         LoginToken: {
             token: string;
@@ -1328,6 +1479,11 @@ export interface components {
             name: string;
             owner: boolean;
         };
+        /**
+         * Format: int64
+         * @description A person or a mind.
+         */
+        MemberId: number;
         /** @enum {string} */
         MemberKind: "person" | "mind";
         /** @description One row of the log, the same in poll and in every branch of history. */
@@ -1375,6 +1531,54 @@ export interface components {
         Minds: {
             minds: components["schemas"]["Mind"][];
         };
+        NewAccount: {
+            /** @description The set-up code or an invitation. */
+            code?: string | null;
+            email: string;
+            name: string;
+            /** @description At least 8 characters. */
+            password: string;
+        };
+        NewInstructions: {
+            content: string;
+        };
+        NewMind: {
+            name: string;
+        };
+        NewNote: {
+            kind?: components["schemas"]["NoteKind"] | null;
+            text: string;
+        };
+        NewProfile: {
+            description?: string | null;
+            /** @description Names a `[models.*]` table of the hub's settings. */
+            model: string;
+            prompt: string;
+            /** @description `read_events`, `recall`, `delegate` or `delegate.MIND`; a `[tools.*]` table, as `SERVER` or `SERVER.TOOL`. */
+            tools?: string[] | null;
+        };
+        NewSession: {
+            content: string;
+            /** @description By default, the workspace's. */
+            profile?: string | null;
+        };
+        NewSource: {
+            /**
+             * Format: double
+             * @description How long a run waits for more events of its session; 10 at most.
+             */
+            debounce_seconds?: number | null;
+            kind: components["schemas"]["SourceKind"];
+            name: string;
+            on_busy?: components["schemas"]["OnBusy"] | null;
+            /** @description Who answers its events, unless a rule or the session says otherwise. */
+            profile?: string | null;
+            /** @description Random by default. */
+            secret?: string | null;
+        };
+        NewTask: components["schemas"]["Declaration"] & {
+            task_id: string;
+        };
         Note: {
             author: string;
             kind: components["schemas"]["NoteKind"];
@@ -1395,6 +1599,10 @@ export interface components {
             has_more: boolean;
             /** @description The `offset` of the next page, or null at the end. */
             next_offset: number | null;
+        };
+        PasswordChange: {
+            current: string;
+            new: string;
         };
         People: {
             people: components["schemas"]["Person"][];
@@ -1417,6 +1625,12 @@ export interface components {
             reason: string;
             request: string;
             session_key: string | null;
+        };
+        PreviewRequest: {
+            /** @description An unsaved routing document to try. By default, the saved one. */
+            content?: string | null;
+            payload: unknown;
+            source: string;
         };
         /** @description An error as `application/problem+json`. */
         Problem: {
@@ -1457,9 +1671,18 @@ export interface components {
             instructions: string;
             notice: string;
         };
+        /** @description What to acknowledge. With neither field, everything. */
+        ReadRequest: {
+            ids?: components["schemas"]["MessageId"][] | null;
+            up_to?: components["schemas"]["MessageId"] | null;
+        };
         RecipientState: {
             recipient: string;
             state: components["schemas"]["DeliveryState"];
+        };
+        Release: components["schemas"]["Evidence"] & {
+            /** Format: int64 */
+            epoch?: number | null;
         };
         ReleaseReceipt: components["schemas"]["Evidence"] & {
             epistemic_reasons: string[];
@@ -1552,6 +1775,19 @@ export interface components {
             /** Format: double */
             run_timeout_seconds: number;
         };
+        /** @description The settings to change. The others stay. */
+        SettingsPatch: {
+            /** Format: int64 */
+            daily_token_budget?: number | null;
+            default_profile?: string | null;
+            on_busy?: components["schemas"]["OnBusy"] | null;
+            /** Format: double */
+            reaction_session_ttl_minutes?: number | null;
+            /** Format: double */
+            redeliver_after_seconds?: number | null;
+            /** Format: double */
+            run_timeout_seconds?: number | null;
+        };
         SourceInfo: {
             created_at: components["schemas"]["Timestamp"];
             /** Format: double */
@@ -1565,6 +1801,14 @@ export interface components {
         };
         /** @enum {string} */
         SourceKind: "generic";
+        /** @description What to change on a source. The rest stays. */
+        SourcePatch: {
+            /** Format: double */
+            debounce_seconds?: number | null;
+            on_busy?: components["schemas"]["OnBusy"] | null;
+            profile?: string | null;
+            secret?: string | null;
+        };
         Sources: {
             sources: components["schemas"]["SourceInfo"][];
         };
@@ -1593,6 +1837,12 @@ export interface components {
             ready: boolean;
             /** @description The newest 500, oldest first. */
             receipts: components["schemas"]["ReleaseReceipt"][];
+        };
+        /** @description An amendment that may also change what was declared. */
+        TaskPatch: components["schemas"]["Amendment"] & {
+            depends_on?: string[] | null;
+            description?: string | null;
+            title?: string | null;
         };
         /** @enum {string} */
         TaskStatus: "open" | "in_progress" | "blocked" | "done" | "cancelled";
@@ -1673,6 +1923,11 @@ export interface components {
             /** @description Newest first. */
             versions: components["schemas"]["Version"][];
         };
+        /**
+         * Format: int64
+         * @description A tenant.
+         */
+        WorkspaceId: number;
     };
     responses: never;
     parameters: never;
@@ -1717,13 +1972,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
-            content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
-            };
-        };
+        requestBody?: never;
         responses: {
             201: {
                 headers: {
@@ -1749,7 +1998,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["TokenId"];
             };
             cookie?: never;
         };
@@ -1777,7 +2026,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                file_id: string | number;
+                file_id: components["schemas"]["FileId"];
             };
             cookie?: never;
         };
@@ -1815,7 +2064,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                message_id: string | number;
+                message_id: components["schemas"]["MessageId"];
             };
             cookie?: never;
         };
@@ -1902,7 +2151,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["MessageId"];
             };
             cookie?: never;
         };
@@ -1930,15 +2179,13 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["MessageId"];
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["Edit"];
             };
         };
         responses: {
@@ -1966,7 +2213,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["MessageId"];
             };
             cookie?: never;
         };
@@ -2036,11 +2283,9 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["ReadRequest"];
             };
         };
         responses: {
@@ -2361,7 +2606,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["EventId"];
             };
             cookie?: never;
         };
@@ -2391,17 +2636,11 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["EventId"];
             };
             cookie?: never;
         };
-        requestBody?: {
-            content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
-            };
-        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {
@@ -2455,8 +2694,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                workspace: string | number;
-                source: string | number;
+                workspace: components["schemas"]["WorkspaceId"];
+                source: string;
             };
             cookie?: never;
         };
@@ -2490,7 +2729,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                doc: string | number;
+                doc: components["schemas"]["Document"];
             };
             cookie?: never;
         };
@@ -2520,15 +2759,13 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                doc: string | number;
+                doc: components["schemas"]["Document"];
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["NewInstructions"];
             };
         };
         responses: {
@@ -2561,7 +2798,7 @@ export interface operations {
             };
             header?: never;
             path: {
-                doc: string | number;
+                doc: components["schemas"]["Document"];
             };
             cookie?: never;
         };
@@ -2591,18 +2828,12 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                doc: string | number;
-                version: string | number;
+                doc: components["schemas"]["Document"];
+                version: number;
             };
             cookie?: never;
         };
-        requestBody?: {
-            content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
-            };
-        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {
@@ -2658,13 +2889,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
-            content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
-            };
-        };
+        requestBody?: never;
         responses: {
             201: {
                 headers: {
@@ -2690,7 +2915,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["TokenId"];
             };
             cookie?: never;
         };
@@ -2783,11 +3008,9 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["Login"];
             };
         };
         responses: {
@@ -2845,11 +3068,9 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["PasswordChange"];
             };
         };
         responses: {
@@ -2907,11 +3128,9 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["NewMind"];
             };
         };
         responses: {
@@ -2939,7 +3158,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["MemberId"];
             };
             cookie?: never;
         };
@@ -2967,17 +3186,11 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["MemberId"];
             };
             cookie?: never;
         };
-        requestBody?: {
-            content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
-            };
-        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {
@@ -3059,7 +3272,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                name: string | number;
+                name: string;
             };
             cookie?: never;
         };
@@ -3117,15 +3330,13 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                name: string | number;
+                name: string;
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["NewProfile"];
             };
         };
         responses: {
@@ -3153,7 +3364,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                name: string | number;
+                name: string;
             };
             cookie?: never;
         };
@@ -3183,11 +3394,9 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["NewAccount"];
             };
         };
         responses: {
@@ -3217,11 +3426,9 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["PreviewRequest"];
             };
         };
         responses: {
@@ -3286,11 +3493,9 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["NewSession"];
             };
         };
         responses: {
@@ -3318,7 +3523,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["ThreadId"];
             };
             cookie?: never;
         };
@@ -3348,17 +3553,11 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["ThreadId"];
             };
             cookie?: never;
         };
-        requestBody?: {
-            content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
-            };
-        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {
@@ -3389,7 +3588,7 @@ export interface operations {
             };
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["ThreadId"];
             };
             cookie?: never;
         };
@@ -3419,17 +3618,11 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                id: string | number;
+                id: components["schemas"]["ThreadId"];
             };
             cookie?: never;
         };
-        requestBody?: {
-            content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
-            };
-        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {
@@ -3485,11 +3678,9 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["SettingsPatch"];
             };
         };
         responses: {
@@ -3547,11 +3738,9 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["NewSource"];
             };
         };
         responses: {
@@ -3579,7 +3768,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                name: string | number;
+                name: string;
             };
             cookie?: never;
         };
@@ -3607,15 +3796,13 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                name: string | number;
+                name: string;
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["SourcePatch"];
             };
         };
         responses: {
@@ -3678,11 +3865,9 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["Keyed_NewTask"];
             };
         };
         responses: {
@@ -3710,7 +3895,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                task_id: string | number;
+                task_id: string;
             };
             cookie?: never;
         };
@@ -3740,15 +3925,13 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                task_id: string | number;
+                task_id: string;
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["Keyed_TaskPatch"];
             };
         };
         responses: {
@@ -3776,15 +3959,13 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                task_id: string | number;
+                task_id: string;
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["Keyed_Checkpoint"];
             };
         };
         responses: {
@@ -3812,15 +3993,13 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                task_id: string | number;
+                task_id: string;
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["Keyed_ClaimRequest"];
             };
         };
         responses: {
@@ -3848,15 +4027,13 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                task_id: string | number;
+                task_id: string;
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["Keyed_ClaimUpdate"];
             };
         };
         responses: {
@@ -3884,15 +4061,13 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                task_id: string | number;
+                task_id: string;
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["Keyed_Handoff"];
             };
         };
         responses: {
@@ -3920,15 +4095,13 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                task_id: string | number;
+                task_id: string;
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["Keyed_NewNote"];
             };
         };
         responses: {
@@ -3956,15 +4129,13 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                task_id: string | number;
+                task_id: string;
             };
             cookie?: never;
         };
-        requestBody?: {
+        requestBody: {
             content: {
-                "application/json": {
-                    [key: string]: unknown;
-                };
+                "application/json": components["schemas"]["Keyed_Release"];
             };
         };
         responses: {

@@ -43,4 +43,16 @@ p {
   flex: 1;
   white-space: pre-wrap;
 }
+
+@media (width < 30rem) {
+  .system {
+    flex-wrap: wrap;
+    row-gap: 0.25rem;
+  }
+
+  p {
+    flex-basis: 100%;
+    order: 1;
+  }
+}
 </style>

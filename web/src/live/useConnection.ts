@@ -1,4 +1,4 @@
-import { useEventListener } from '@vueuse/core'
+import { useEventListener, useThrottleFn } from '@vueuse/core'
 import ReconnectingWebSocket from 'partysocket/ws'
 import { onScopeDispose, ref, type Ref } from 'vue'
 import { token } from '@/api/token'
@@ -15,10 +15,19 @@ export function useConnection(name: string, feed: Feed): Ref<ConnectionState> {
   // The hub ignores the query, by which the development proxy tells this socket from Vite's own.
   const socket = new ReconnectingWebSocket(`${location.origin.replace(/^http/, 'ws')}/?bus`, [], BACKOFF)
 
+  // A burst of frames is drawn once, not frame by frame.
+  const arrived: Frame[] = []
+  const receiveAll = (): void => arrived.splice(0).forEach(receive)
+  const receiveSoon = useThrottleFn(receiveAll, 50, true)
+
   socket.onopen = () =>
     socket.send(JSON.stringify({ type: 'heartbeat', sender: name, token: token.value, watch: true }))
-  socket.onmessage = ({ data }: MessageEvent<string>) => receive(JSON.parse(data))
+  socket.onmessage = ({ data }: MessageEvent<string>) => {
+    arrived.push(JSON.parse(data))
+    void receiveSoon()
+  }
   socket.onclose = () => {
+    receiveAll()
     state.value = 'lost'
     void feed.disconnected.trigger()
   }

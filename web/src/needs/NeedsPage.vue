@@ -31,7 +31,7 @@ async function settle(work: () => Promise<unknown>): Promise<void> {
       <ItemList v-slot="{ item }" :items="data" :key-of="({ key }) => key">
         <ItemRow :name="item.title" :to="item.to">
           <template #icon><component :is="item.icon" class="muted" :size="18" /></template>
-          {{ item.detail }} · <RelativeTime :at="item.at" />
+          <RelativeTime :at="item.at" /> · {{ item.detail }}
           <template #actions>
             <ActionButton v-for="{ label, work } in item.actions" :key="label" :work="() => settle(work)">{{
               label

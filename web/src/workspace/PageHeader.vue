@@ -1,20 +1,22 @@
 <script setup lang="ts">
 import { Menu } from '@lucide/vue'
 import { useTitle } from '@vueuse/core'
+import { computed } from 'vue'
 import UnreadCount from '@/ui/UnreadCount.vue'
 import { useWorkspace } from './useWorkspace'
 
 const { title } = defineProps<{ title: string; subtitle?: string }>()
-const { showsSidebar, threads } = useWorkspace()
+const { showsSidebar, threads, needs } = useWorkspace()
 
-useTitle(() => `${threads.unread ? `(${threads.unread}) ` : ''}${title} · Synapse`, { restoreOnUnmount: false })
+const count = computed(() => threads.unread + (needs.data?.length ?? 0))
+useTitle(() => `${count.value ? `(${count.value}) ` : ''}${title} · Synapse`, { restoreOnUnmount: false })
 </script>
 
 <template>
   <header>
     <button class="icon-button narrow-only" @click="showsSidebar = true">
       <Menu :size="20" role="img" aria-label="Open the menu" />
-      <UnreadCount class="count" :count="threads.unread" />
+      <UnreadCount class="count" :count />
     </button>
     <hgroup>
       <h1 class="truncated">{{ title }}</h1>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { onKeyStroke, useEventListener } from '@vueuse/core'
+import { onKeyStroke, useEventListener, useMediaQuery, whenever } from '@vueuse/core'
 import { defineAsyncComponent, ref, useTemplateRef, watch } from 'vue'
 import { useRoute } from 'vue-router'
 import OverlayHost from '@/ui/OverlayHost.vue'
@@ -12,6 +12,7 @@ const SearchDialog = defineAsyncComponent(() => import('@/search/SearchDialog.vu
 const { start } = defineProps<{ start: Start }>()
 const { showsSidebar, outbox } = provideWorkspace(start)
 const route = useRoute()
+const sidebar = useTemplateRef('sidebar')
 const main = useTemplateRef('main')
 
 const isSearching = ref(false)
@@ -26,6 +27,10 @@ watch(
   () => (showsSidebar.value = false),
 )
 
+whenever(useMediaQuery('(width >= 48rem)'), () => (showsSidebar.value = false))
+// Whichever of the two had the focus has just been hidden.
+watch(showsSidebar, (shows) => (shows ? sidebar.value?.$el : main.value)?.focus(), { flush: 'post' })
+
 useEventListener('beforeunload', (event) => {
   if (outbox.unsent.some(({ error }) => !error)) event.preventDefault()
 })
@@ -34,7 +39,7 @@ useEventListener('beforeunload', (event) => {
 <template>
   <div class="shell" :class="{ 'shows-sidebar': showsSidebar }">
     <a class="skip button primary" href="#page" @click.prevent="main?.focus()">Skip to the page</a>
-    <WorkspaceSidebar class="sidebar" @search="isSearching = true" />
+    <WorkspaceSidebar ref="sidebar" tabindex="-1" class="sidebar" @search="isSearching = true" />
     <main id="page" ref="main" tabindex="-1">
       <ConnectionNotice />
       <!-- A page reads its parameters once. The settings keep their frame from tab to tab. -->
@@ -64,6 +69,7 @@ useEventListener('beforeunload', (event) => {
 
 .sidebar {
   flex: 0 0 16.5rem;
+  outline: 0;
 }
 
 main {

@@ -30,7 +30,7 @@ type Result<T> = std::result::Result<T, Refusal>;
 #[derive(utoipa::OpenApi)]
 #[openapi(
     info(title = "Synapse", description = "A hub between people, LLM agents and outside events."),
-    components(schemas(Limit, synapse_core::reaction::RunStatus, synapse_core::work::TaskStatus, Problem)),
+    components(schemas(Limit, synapse_core::reaction::RunStatus, synapse_core::work::TaskStatus, synapse_core::MemberId, synapse_core::WorkspaceId, Problem)),
     security(("bearer" = []))
 )]
 struct Base;

@@ -38,7 +38,8 @@ async fn health_and_the_guides_need_no_credential() {
 #[tokio::test]
 async fn the_web_app_comes_under_a_strict_policy_and_compressed_if_asked() {
     let hub = Hub::start().await;
-    let fetch = |accepted| hub.request(&hub.stranger, "GET /").header("accept-encoding", accepted).send();
+    let raw = reqwest::Client::builder().no_proxy().no_gzip().build().unwrap();
+    let fetch = |accepted| raw.get(&hub.url).header("accept-encoding", accepted).send();
     let (plain, gzipped) = (fetch("gzip;q=0").await.unwrap(), fetch("br, gzip").await.unwrap());
     assert!(!plain.headers()["content-security-policy"].to_str().unwrap().contains("unsafe"));
     assert_eq!(gzipped.headers()["content-encoding"], "gzip");

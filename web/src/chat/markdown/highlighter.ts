@@ -1,49 +1,45 @@
-import hljs from 'highlight.js/lib/core'
-import bash from 'highlight.js/lib/languages/bash'
-import c from 'highlight.js/lib/languages/c'
-import cpp from 'highlight.js/lib/languages/cpp'
-import css from 'highlight.js/lib/languages/css'
-import diff from 'highlight.js/lib/languages/diff'
-import dockerfile from 'highlight.js/lib/languages/dockerfile'
-import go from 'highlight.js/lib/languages/go'
-import ini from 'highlight.js/lib/languages/ini'
-import java from 'highlight.js/lib/languages/java'
-import javascript from 'highlight.js/lib/languages/javascript'
-import json from 'highlight.js/lib/languages/json'
-import markdown from 'highlight.js/lib/languages/markdown'
-import python from 'highlight.js/lib/languages/python'
-import ruby from 'highlight.js/lib/languages/ruby'
-import rust from 'highlight.js/lib/languages/rust'
-import sql from 'highlight.js/lib/languages/sql'
-import typescript from 'highlight.js/lib/languages/typescript'
-import xml from 'highlight.js/lib/languages/xml'
-import yaml from 'highlight.js/lib/languages/yaml'
+import type { HLJSApi, LanguageFn } from 'highlight.js'
+import { shallowReactive } from 'vue'
 
-// Each brings its other names along: `ini` is also `toml`, and `xml` is also `html`.
-const LANGUAGES = {
-  bash,
-  c,
-  cpp,
-  css,
-  diff,
-  dockerfile,
-  go,
-  ini,
-  java,
-  javascript,
-  json,
-  markdown,
-  python,
-  ruby,
-  rust,
-  sql,
-  typescript,
-  xml,
-  yaml,
-}
-for (const [name, grammar] of Object.entries(LANGUAGES)) hljs.registerLanguage(name, grammar)
+/** The names that a code block may give, and their grammar. */
+const GRAMMARS: [names: string, load: () => Promise<{ default: LanguageFn }>][] = [
+  ['bash sh zsh shell', () => import('highlight.js/lib/languages/bash')],
+  ['c h', () => import('highlight.js/lib/languages/c')],
+  ['cpp c++ cc hpp', () => import('highlight.js/lib/languages/cpp')],
+  ['csharp cs c#', () => import('highlight.js/lib/languages/csharp')],
+  ['css', () => import('highlight.js/lib/languages/css')],
+  ['diff patch', () => import('highlight.js/lib/languages/diff')],
+  ['dockerfile docker', () => import('highlight.js/lib/languages/dockerfile')],
+  ['go golang', () => import('highlight.js/lib/languages/go')],
+  ['ini toml', () => import('highlight.js/lib/languages/ini')],
+  ['java', () => import('highlight.js/lib/languages/java')],
+  ['javascript js jsx mjs', () => import('highlight.js/lib/languages/javascript')],
+  ['json jsonc', () => import('highlight.js/lib/languages/json')],
+  ['kotlin kt', () => import('highlight.js/lib/languages/kotlin')],
+  ['markdown md', () => import('highlight.js/lib/languages/markdown')],
+  ['php', () => import('highlight.js/lib/languages/php')],
+  ['python py', () => import('highlight.js/lib/languages/python')],
+  ['ruby rb', () => import('highlight.js/lib/languages/ruby')],
+  ['rust rs', () => import('highlight.js/lib/languages/rust')],
+  ['sql', () => import('highlight.js/lib/languages/sql')],
+  ['swift', () => import('highlight.js/lib/languages/swift')],
+  ['typescript ts tsx', () => import('highlight.js/lib/languages/typescript')],
+  ['xml html svg vue', () => import('highlight.js/lib/languages/xml')],
+  ['yaml yml', () => import('highlight.js/lib/languages/yaml')],
+]
 
-/** Escaped HTML with the code's tokens marked, if the language is a known one. */
-export function highlight(code: string, language: string): string | undefined {
-  return hljs.getLanguage(language) && hljs.highlight(code, { language }).value
+const loaded = shallowReactive(new Map<string, HLJSApi>())
+
+/** Escaped HTML with the code's tokens marked. The first use of a language fetches it, and is then drawn again. */
+export function highlight(code: string, named: string): string | undefined {
+  const [language, load] = GRAMMARS.find(([names]) => names.split(' ').includes(named.toLowerCase())) ?? []
+  if (!language || !load) return undefined
+  const highlighter = loaded.get(language)
+  if (highlighter) return highlighter.highlight(code, { language }).value
+
+  void Promise.all([import('highlight.js/lib/core'), load()]).then(([{ default: core }, grammar]) => {
+    if (!loaded.has(language)) core.registerLanguage(language, grammar.default)
+    loaded.set(language, core)
+  })
+  return undefined
 }

@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it'
-import { shallowRef } from 'vue'
+import { highlight } from './highlighter'
 
 // Without `html`, markup in the text is escaped; markdown-it itself refuses links that run scripts.
 const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true })
@@ -44,15 +44,12 @@ function reference(text: string): string {
     : `<span class="mention">${shown}</span>`
 }
 
-// It is fetched with the first block that names a language. Whatever has read it is then drawn again.
-const highlighter = shallowRef<typeof import('./highlighter')>()
 const LONGEST_HIGHLIGHTED = 20_000
 
 rules.fence = rules.code_block = (tokens, index) => {
   const { content = '', info = '' } = tokens[index] ?? {}
   const [language] = content.length <= LONGEST_HIGHLIGHTED ? info.trim().split(/\s/) : []
-  if (language && !highlighter.value) void import('./highlighter').then((loaded) => (highlighter.value = loaded))
-  const code = (language && highlighter.value?.highlight(content, language)) || escapeHtml(content)
+  const code = (language && highlight(content, language)) || escapeHtml(content)
   return `<div class="code"><pre tabindex="0"><code>${code}</code></pre><button aria-label="Copy code"></button></div>`
 }
 

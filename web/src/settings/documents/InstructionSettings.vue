@@ -16,7 +16,7 @@ const document = useDocument('reaction')
       v-model="document.text"
       :document
       label="Text of the instructions"
-      placeholder="Answer briefly, in the sender's language. Never promise a refund."
+      placeholder="For example: answer briefly, in the sender's language. Never promise a refund."
     />
   </PageSection>
   <DocumentHistory :document />

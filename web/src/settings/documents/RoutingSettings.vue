@@ -5,7 +5,7 @@ import DocumentHistory from './DocumentHistory.vue'
 import RoutingPreview from './RoutingPreview.vue'
 import { useDocument } from './useDocument'
 
-const EXAMPLE = `Events about one order are one conversation.
+const EXAMPLE = `For example: events about one order are one conversation.
 
 \`\`\`route
 source = "shop"

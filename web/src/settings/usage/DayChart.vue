@@ -85,6 +85,7 @@ b {
   display: flex;
   gap: 0.6%;
   height: 8rem;
+  border-bottom: 1px solid var(--line-strong);
 }
 
 .bar {
@@ -92,8 +93,6 @@ b {
   flex: 1;
   flex-direction: column-reverse;
   overflow: hidden;
-  border-radius: 0.1875rem;
-  background: var(--panel);
 }
 
 .bar:hover {
