@@ -207,3 +207,18 @@ test('a dropped and a pasted file are sent together, and open as previews', asyn
   await press(page, 'Open run.log')
   await page.getByRole('dialog').getByText('<b>all green</b>').waitFor()
 })
+
+test('a paused agent gets its mail once it is resumed, and a seat shows where it works', async ({ page, mind }) => {
+  await page.getByRole('link', { name: 'deployer' }).click()
+  await press(page, 'Pause')
+  await page.getByText('deployer is paused').waitFor()
+  await say(page, 'Hold on')
+  await page.getByText('Waiting for deployer').waitFor()
+  expect(await mind.call('GET /chat/poll')).toEqual({ messages: [] })
+  await press(page, 'Resume')
+  expect((await mind.call('GET /chat/poll?wait=20')).messages).toMatchObject([{ content: 'Hold on' }])
+
+  const seat = await mind.call('PUT /seats/left', { folder: 'shop', branch: 'fix-retry' })
+  await page.getByRole('link', { name: seat.name }).click()
+  await page.getByText('shop · fix-retry').waitFor()
+})

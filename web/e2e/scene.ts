@@ -93,6 +93,12 @@ export async function setScene({ hub, owner, makeMind, model }) {
   await owner('POST /chat/send', { content: 'Good. Ship it once staging is green.', reply_to_id: finding.id })
   await deployer.call('GET /chat/poll')
 
+  await deployer.call('PUT /seats/main', { harness: 'claude', folder: 'shop', branch: 'fix-retry' })
+  await deployer.call('POST /chat/ask', {
+    content: 'Staging is green. Release 2.4.1 to production?',
+    options: ['Release', 'Not yet'],
+  })
+
   const { threads } = await owner('GET /chat/threads?kind=channel')
   return {
     agent: '/agents/deployer',

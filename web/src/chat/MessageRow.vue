@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Message } from '@/api/types'
+import QuestionState from '@/questions/QuestionState.vue'
 import { useWorkspace } from '@/workspace/useWorkspace'
 import DeliveryMark from './DeliveryMark.vue'
 import FileAttachment from './files/FileAttachment.vue'
@@ -33,6 +34,7 @@ const addressee = computed(() => {
     </RouterLink>
     <MessageEditor v-if="editedId === message.id" :message @close="editedId = undefined" />
     <MarkdownText v-else-if="message.content" :text="message.content" />
+    <QuestionState v-if="message.metadata.question" :question="message" />
     <div v-if="message.files.length" class="files">
       <FileAttachment v-for="file in message.files" :key="file.id" :file />
     </div>

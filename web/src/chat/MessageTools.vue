@@ -39,7 +39,13 @@ const items = computed<MenuItem[]>(() => [
 </script>
 
 <template>
-  <button v-if="canWrite" class="icon-button" aria-label="Reply" title="Reply" @click="quoted = message">
+  <button
+    v-if="canWrite && !message.metadata.question"
+    class="icon-button"
+    aria-label="Reply"
+    title="Reply"
+    @click="quoted = message"
+  >
     <Reply :size="17" />
   </button>
   <ActionMenu label="More actions" :items />

@@ -12,6 +12,10 @@ export function createFeed() {
     presence: createEventHook<[string[]]>(),
     /** A task or a claim has changed. */
     work: createEventHook(),
+    /** A seat has changed, or an agent has been paused or resumed. */
+    status: createEventHook(),
+    /** This question has been answered or withdrawn. */
+    question: createEventHook<[number]>(),
     /** A run of this session has been queued, started or ended, or has called tools. */
     session: createEventHook<[number]>(),
     /** A message is new, or has changed. */

@@ -34,6 +34,8 @@ export type Frame =
   | { type: (typeof WORK_FRAMES)[number] }
   | { type: 'message_update'; message: Message }
   | { type: 'session_update'; session_id: number }
+  | { type: 'status_update' }
+  | { type: 'question_closed'; message_id: number }
   | { type: 'message_deleted'; message_id: number }
   | { type: 'chat'; kind?: undefined }
   | StreamFrame

@@ -46,6 +46,10 @@ export function useConnection(name: string, feed: Feed): Ref<ConnectionState> {
         return feed.deleted.trigger(frame.message_id)
       case 'session_update':
         return feed.session.trigger(frame.session_id)
+      case 'status_update':
+        return feed.status.trigger()
+      case 'question_closed':
+        return feed.question.trigger(frame.message_id)
       case 'chat':
         return frame.kind === 'stream' && feed.stream.trigger(frame)
       default:

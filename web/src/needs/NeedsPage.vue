@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { CircleCheck } from '@lucide/vue'
+import QuestionItem from '@/questions/QuestionItem.vue'
 import ActionButton from '@/ui/ActionButton.vue'
 import EmptyState from '@/ui/EmptyState.vue'
 import ItemList from '@/ui/ItemList.vue'
@@ -26,10 +27,11 @@ async function settle(work: () => Promise<unknown>): Promise<void> {
   <PageBody>
     <ResourceView v-slot="{ data }" :resource="needs">
       <EmptyState v-if="!data.length" :icon="CircleCheck" title="Nothing needs you">
-        What the hub cannot finish without a person waits here.
+        Agents' questions wait here, and so does whatever has failed.
       </EmptyState>
       <ItemList v-slot="{ item }" :items="data" :key-of="({ key }) => key">
-        <ItemRow :name="item.title" :to="item.to">
+        <QuestionItem v-if="'question' in item" :question="item.question" />
+        <ItemRow v-else :name="item.title" :to="item.to">
           <template #icon><component :is="item.icon" class="muted" :size="18" /></template>
           <RelativeTime :at="item.at" /> · {{ item.detail }}
           <template #actions>

@@ -1,21 +1,27 @@
 import { CircleAlert } from '@lucide/vue'
 import type { Component } from 'vue'
 import { answer, api } from '@/api/client'
+import type { Message } from '@/api/types'
 import type { Resource } from '@/api/useResource'
 import type { Feed } from '@/live/feed'
 import { useLiveResource } from '@/live/useLiveResource'
 
 /** Something that waits for a person. */
-export interface Need {
-  key: string
+export type Need = { key: string; at: string } & ({ question: Message } | Trouble)
+
+interface Trouble {
   icon: Component
   title: string
   detail: string
-  at: string
   /** Where to see more of it. */
   to?: string
   /** The ways to settle it. */
   actions: { label: string; work(): Promise<unknown> }[]
+}
+
+async function openQuestions(): Promise<Need[]> {
+  const { questions } = await answer(api.GET('/chat/questions', { params: { query: { limit: 100 } } }))
+  return questions.map((question) => ({ key: `question ${question.id}`, at: question.created_at, question }))
 }
 
 async function failedEvents(): Promise<Need[]> {
@@ -44,11 +50,13 @@ async function failedRuns(): Promise<Need[]> {
   }))
 }
 
-const KINDS = [failedEvents, failedRuns]
+const KINDS = [openQuestions, failedEvents, failedRuns]
 
 /** All that waits for a person, newest first. */
 export function useNeeds(feed: Feed): Resource<Need[]> {
   const read = async () =>
     (await Promise.all(KINDS.map((kind) => kind()))).flat().sort((a, b) => b.at.localeCompare(a.at))
-  return useLiveResource(read, { on: [feed.connected, feed.session], everyMs: 5000 })
+  const needs = useLiveResource(read, { on: [feed.connected, feed.session, feed.question], everyMs: 5000 })
+  feed.message.on(({ metadata }) => metadata.question && needs.refresh())
+  return needs
 }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Plus } from '@lucide/vue'
+import { Pause, Plus, SquareTerminal } from '@lucide/vue'
 import { computed } from 'vue'
 import AgentAvatar from '@/minds/AgentAvatar.vue'
 import { describeContact } from '@/minds/contact'
@@ -22,11 +22,16 @@ const listed = computed(() => roster.agents.filter(({ name }, index) => index < 
     <SidebarLink
       v-for="agent in listed"
       :key="agent.name"
+      :class="{ seat: agent.seat }"
       :to="agentPath(agent.name)"
       :unread="threads.unreadFrom(agent.name)"
       :title="describeContact(agent, now)"
     >
-      <template #icon><AgentAvatar class="icon" :name="agent.name" :status="agent.status" /></template>
+      <template #icon
+        ><Pause v-if="agent.isPaused" :size="16" role="img" aria-label="paused" /><SquareTerminal
+          v-else-if="agent.seat"
+          :size="16" /><AgentAvatar v-else class="icon" :name="agent.name" :status="agent.status"
+      /></template>
       {{ agent.name }}
     </SidebarLink>
     <SidebarLink to="/minds/new" :icon="Plus">New mind</SidebarLink>
@@ -34,6 +39,10 @@ const listed = computed(() => roster.agents.filter(({ name }, index) => index < 
 </template>
 
 <style scoped>
+.seat {
+  margin-left: 1rem;
+}
+
 .icon {
   --avatar-size: 1.25rem;
 

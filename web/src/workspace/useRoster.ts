@@ -5,7 +5,11 @@ import { useResource } from '@/api/useResource'
 import type { Feed } from '@/live/feed'
 import { useLiveResource } from '@/live/useLiveResource'
 
-export type Agent = Schemas['MindStatus']
+/** A mind, one of its seats, or a guest. */
+export interface Agent extends Pick<Schemas['MindStatus'], 'name' | 'status' | 'last_seen_at'> {
+  isPaused: boolean
+  seat?: Schemas['SeatInfo']
+}
 
 export async function readPeople(): Promise<string[]> {
   return (await answer(api.GET('/people'))).people.map(({ name }) => name)
@@ -15,7 +19,7 @@ export async function readPeople(): Promise<string[]> {
 export function useRoster(feed: Feed, peopleAtStart: string[]) {
   // A mind that polls over HTTP comes and goes with no frame on the bus.
   const status = useLiveResource(() => answer(api.GET('/chat/status')), {
-    on: [feed.presence, feed.message],
+    on: [feed.presence, feed.status, feed.message],
     everyMs: 4000,
   })
   const persons = useResource(readPeople)
@@ -29,7 +33,14 @@ export function useRoster(feed: Feed, peopleAtStart: string[]) {
   })
 
   const minds = computed(() => status.data?.minds ?? [])
-  const known = computed(() => [...minds.value.map(({ name }) => name), ...people.value])
+  const isPaused = (name: string): boolean => status.data?.paused.includes(name) ?? false
+  const members = computed<Agent[]>(() =>
+    minds.value.flatMap(({ seats, ...rest }) => {
+      const mind = { ...rest, isPaused: isPaused(rest.name) }
+      return [mind, ...seats.map((seat) => ({ ...mind, name: seat.name, last_seen_at: seat.last_seen_at, seat }))]
+    }),
+  )
+  const known = computed(() => [...members.value.map(({ name }) => name), ...people.value])
   const guests = computed(() => (status.data ? onBus.value.filter((name) => !known.value.includes(name)) : []))
 
   return reactive({
@@ -37,8 +48,13 @@ export function useRoster(feed: Feed, peopleAtStart: string[]) {
     people,
     minds,
     agents: computed<Agent[]>(() => [
-      ...minds.value,
-      ...guests.value.map((name) => ({ name, status: 'online' as const, last_seen_at: null })),
+      ...members.value,
+      ...guests.value.map((name) => ({
+        name,
+        status: 'online' as const,
+        last_seen_at: null,
+        isPaused: isPaused(name),
+      })),
     ]),
     names: computed(() => [...known.value, ...guests.value]),
   })

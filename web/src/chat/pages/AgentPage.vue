@@ -1,7 +1,9 @@
 <script setup lang="ts">
-import { Bot } from '@lucide/vue'
+import { Bot, Pause, Play } from '@lucide/vue'
 import { computed } from 'vue'
+import { api } from '@/api/client'
 import { describeContact } from '@/minds/contact'
+import ActionButton from '@/ui/ActionButton.vue'
 import EmptyState from '@/ui/EmptyState.vue'
 import { useClock } from '@/ui/useClock'
 import PageHeader from '@/workspace/PageHeader.vue'
@@ -13,10 +15,22 @@ const { name } = defineProps<{ name: string }>()
 const { mainId, roster } = useWorkspace()
 const now = useClock()
 const agent = computed(() => roster.agents.find((each) => each.name === name))
+
+async function togglePause(): Promise<void> {
+  await api.POST(agent.value?.isPaused ? '/agents/{name}/resume' : '/agents/{name}/pause', {
+    params: { path: { name } },
+  })
+  roster.status.refresh()
+}
 </script>
 
 <template>
-  <PageHeader :title="name" :subtitle="agent && describeContact(agent, now)" />
+  <PageHeader :title="name" :subtitle="agent && describeContact(agent, now)">
+    <ActionButton v-if="agent && !agent.seat" :work="togglePause"
+      ><component :is="agent.isPaused ? Play : Pause" :size="14" />
+      {{ agent.isPaused ? 'Resume' : 'Pause' }}</ActionButton
+    >
+  </PageHeader>
   <ChatThread :view="{ thread_id: mainId, with: name }" :placeholder="`Message ${name}`">
     <template #empty>
       <EmptyState :icon="Bot" title="Nothing said yet"
@@ -24,7 +38,10 @@ const agent = computed(() => roster.agents.find((each) => each.name === name))
       >
     </template>
     <template #notice>
-      <ComposerNotice v-if="roster.status.data && agent?.status !== 'online'">
+      <ComposerNotice v-if="agent?.isPaused"
+        >{{ name }} is paused, and gets no messages until it is resumed.</ComposerNotice
+      >
+      <ComposerNotice v-else-if="roster.status.data && agent?.status !== 'online'">
         {{ name }} is not listening, so your message will wait. <RouterLink to="/settings/minds">Connect it</RouterLink>
       </ComposerNotice>
     </template>

@@ -9,7 +9,9 @@ import ChatThread from '../ChatThread.vue'
 import ComposerNotice from '../ComposerNotice.vue'
 
 const { mainId, roster } = useWorkspace()
-const online = computed(() => roster.agents.filter(({ status }) => status === 'online').length)
+const online = computed(
+  () => roster.agents.filter(({ status, seat, isPaused }) => status === 'online' && !seat && !isPaused).length,
+)
 </script>
 
 <template>

@@ -53,7 +53,7 @@ function actionsOn(source: Source): MenuItem[] {
         <ItemRow :name="item.name">
           <template #icon><Webhook class="muted" :size="18" /></template>
           <template #badges
-            ><StatusPill>{{ KINDS[item.kind].name }}</StatusPill></template
+            ><StatusPill>{{ KINDS[item.kind]?.name ?? item.kind }}</StatusPill></template
           >
           {{ item.path }} <template v-if="item.profile">· answered by {{ item.profile }}</template>
           <template #actions><ActionMenu :label="`Manage ${item.name}`" :items="actionsOn(item)" /></template>
@@ -65,6 +65,6 @@ function actionsOn(source: Source): MenuItem[] {
   <SecretDialog v-else-if="issued" :title="`The secret of ${issued.name}`" @close="issued = undefined">
     <CodeBox label="Secret" :code="issued.secret" />
     <CodeBox label="Address" :code="addressOf(issued)" />
-    <p class="muted">{{ KINDS[issued.kind].setup }}</p>
+    <p class="muted">{{ KINDS[issued.kind]?.setup }}</p>
   </SecretDialog>
 </template>

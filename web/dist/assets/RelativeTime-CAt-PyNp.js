@@ -1,1 +1,0 @@
-import{An as e,En as t,Kt as n,Q as r,Xt as i,at as a,in as o,it as s}from"./index-m_K62eHt.js";var c=[`datetime`,`title`],l=i({__name:`RelativeTime`,props:{at:{}},setup(i){let l=r();return(r,u)=>(o(),n(`time`,{datetime:i.at,title:t(s)(i.at)},e(t(a)(i.at,t(l))),9,c))}});export{l as t};

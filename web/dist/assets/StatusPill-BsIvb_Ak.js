@@ -1,1 +1,0 @@
-import{Kt as e,Xt as t,et as n,in as r,on as i}from"./index-m_K62eHt.js";var a=[`data-tone`],o=n(t({__name:`StatusPill`,props:{tone:{default:`neutral`}},setup(t){return(n,o)=>(r(),e(`span`,{class:`pill`,"data-tone":t.tone},[i(n.$slots,`default`,{},void 0,!0)],8,a))}}),[[`__scopeId`,`data-v-dea57d64`]]);export{o as t};
