@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use std::collections::VecDeque;
 
 const MOST_FIELDS: usize = 120;
+const FEWEST_FIELDS: usize = 10;
 const MOST_PICKS: usize = 3;
 const PATH_BYTES: usize = 80;
 const SHOWN_CHARS: usize = 100;
@@ -60,6 +61,14 @@ impl Choice {
         let minds = workspace.roster.of_kind(MemberKind::Mind).filter(|mind| name::is_named_in(prose, &mind.name));
         let profiles = models.chain(minds.map(|mind| (mind.name.clone(), String::new()))).collect();
         Self { prose: prose.into(), fields: fields(payload), profiles }
+    }
+
+    /// Without the deepest fields, as far as that takes to fit in `tokens`.
+    pub fn within(mut self, tokens: usize) -> Self {
+        while self.fields.len() > FEWEST_FIELDS && self.context("", "").tokens() > tokens {
+            self.fields.truncate((self.fields.len() * 7 / 8).max(FEWEST_FIELDS));
+        }
+        self
     }
 
     pub fn context(&self, source: &str, kind: &str) -> Context {

@@ -15,9 +15,15 @@ use genai::chat::{
 };
 use genai::resolver::{AuthData, Endpoint};
 use genai::{Client, ModelIden, ServiceTarget};
+use parking_lot::Mutex;
 use serde_json::Value;
 use synapse_core::FileId;
 use synapse_core::reaction::{BYTES_PER_TOKEN, Context, TokenUse, ToolCall, Turn};
+
+/// Options that make a reply in JSON steadier. Some models refuse one, and nothing but trying tells which.
+const DISPENSABLE: [&str; 2] = [TEMPERATURE, RESPONSE_FORMAT];
+const TEMPERATURE: &str = "temperature";
+const RESPONSE_FORMAT: &str = "response_format";
 
 pub(crate) struct Model {
     /// Of its table in the settings.
@@ -25,6 +31,8 @@ pub(crate) struct Model {
     settings: ModelSettings,
     key: Option<String>,
     client: Client,
+    /// Those of `DISPENSABLE` that its server has refused.
+    refused: Mutex<Vec<&'static str>>,
 }
 
 pub(crate) struct Prompt<'a> {
@@ -50,7 +58,8 @@ impl Model {
         // A key that is missing fails each run with that cause, and does not keep the rest of the hub down.
         let key = settings.api_key_env.as_deref().and_then(|variable| std::env::var(variable.trim()).ok());
         let client = Client::builder().build().with_context(|| format!("cannot set up the model {name}"))?;
-        Ok(Self { name, key: key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty()), settings, client })
+        let key = key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
+        Ok(Self { name, key, settings, client, refused: Mutex::default() })
     }
 
     /// What a prompt may take of the window. The rest is for the reply.
@@ -64,16 +73,31 @@ impl Model {
     }
 
     /// `on_text` gets the reply as it comes. A reply that breaks off is a failure.
-    pub async fn call(&self, prompt: Prompt<'_>, on_text: impl FnMut(&str)) -> Result<Reply, Failure> {
-        self.stream(prompt, on_text).await.map_err(|Failure { cause, remedy }| {
+    pub async fn call(&self, prompt: Prompt<'_>, mut on_text: impl FnMut(&str)) -> Result<Reply, Failure> {
+        loop {
+            let left_out = self.refused.lock().clone();
+            let Failure { cause, remedy } = match self.stream(&prompt, &left_out, &mut on_text).await {
+                Ok(reply) => return Ok(reply),
+                Err(failure) => failure,
+            };
+            let blamed = DISPENSABLE.into_iter().find(|option| cause.contains(option) && !left_out.contains(option));
+            if let Some(option) = blamed.filter(|_| prompt.schema.is_some() && remedy == Remedy::None) {
+                self.refused.lock().push(option);
+                continue;
+            }
             let cause = self.key.as_ref().map_or(cause.clone(), |key| cause.replace(key, "[the key]"));
-            Failure { cause: format!("the model {:?} failed: {cause}", self.name), remedy }
-        })
+            return Err(Failure { cause: format!("the model {:?} failed: {cause}", self.name), remedy });
+        }
     }
 
-    async fn stream(&self, prompt: Prompt<'_>, mut on_text: impl FnMut(&str)) -> Result<Reply, Failure> {
-        let (target, options) = (self.target()?, self.options(&prompt));
-        let response = self.client.exec_chat_stream(target, request(&prompt), Some(&options)).await;
+    async fn stream(
+        &self,
+        prompt: &Prompt<'_>,
+        left_out: &[&str],
+        mut on_text: impl FnMut(&str),
+    ) -> Result<Reply, Failure> {
+        let (target, options) = (self.target()?, self.options(prompt, left_out));
+        let response = self.client.exec_chat_stream(target, request(prompt), Some(&options)).await;
         let (mut events, mut text) = (response.map_err(|error| Failure::of(&error))?.stream, String::new());
         let mut bytes = 0;
         while let Some(event) = events.next().await {
@@ -112,13 +136,15 @@ impl Model {
         })
     }
 
-    fn options(&self, prompt: &Prompt) -> ChatOptions {
+    fn options(&self, prompt: &Prompt, left_out: &[&str]) -> ChatOptions {
         const JSON_TOKENS: u32 = 2048;
         let mut options = ChatOptions::default().with_capture_usage(true).with_capture_tool_calls(true);
         options.max_tokens = self.settings.max_output_tokens.or(prompt.schema.as_ref().map(|_| JSON_TOKENS));
+        // Or one payload would get one key now, and another later.
+        options.temperature = (prompt.schema.is_some() && !left_out.contains(&TEMPERATURE)).then_some(0.0);
         // Only some Anthropic models take a schema, and all of them follow examples.
         match &prompt.schema {
-            Some(schema) if self.settings.api == Api::OpenAi => {
+            Some(schema) if self.settings.api == Api::OpenAi && !left_out.contains(&RESPONSE_FORMAT) => {
                 options.with_response_format(JsonSpec::new("reply", schema.clone()))
             }
             _ => options,

@@ -57,7 +57,7 @@ impl Decider {
     /// A model that fails leaves the draft as it is, with the reason.
     pub async fn decide(&mut self, source: &str, payload: &Value, draft: Draft) -> Result<Decision> {
         let Some((model, prose)) = self.advisor(&draft) else { return Ok(draft.decision) };
-        let choice = Choice::new(prose, &self.space.workspace(), payload);
+        let choice = Choice::new(prose, &self.space.workspace(), payload).within(model.prompt_tokens());
         let reply = match self.outage.clone() {
             Some(cause) => Err((cause, true)),
             None => self.ask(model, &choice, source, &draft.kind).await?,

@@ -30,8 +30,6 @@ impl AsPerson {
             recalls::cancel(tx, sessions::get(tx, tx.id(), id)?.id)?;
             for run in runs::open(tx, id)? {
                 runs::set_status(tx, &run, RunStatus::Stopped, None)?;
-                let space = caller.space.clone();
-                tx.on_commit(move || space.scheduler.cancel(&run));
             }
             announce(tx, &caller.space, id);
             sessions::get(tx, tx.id(), id)

@@ -8,9 +8,9 @@ use crate::streams::Narration;
 use crate::tools::Toolbox;
 use anyhow::{Context, anyhow, bail, ensure};
 use backon::{BackoffBuilder, ExponentialBuilder};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use synapse_core::accounts::Actor;
-use synapse_core::reaction::{BYTES_PER_TOKEN, Run, RunStatus, TokenUse, ToolRound};
+use synapse_core::reaction::{BYTES_PER_TOKEN, Run, RunStatus, TokenUse, ToolRound, Turn};
 use synapse_core::{Code, Result, json, seconds};
 use synapse_store::Tx;
 use synapse_store::chat::messages;
@@ -24,7 +24,7 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 pub(super) async fn run(tenure: Tenure, run: Run) {
     let limit = tenure.space.workspace().settings.run_timeout_seconds;
     let mut narration = Narration::new(tenure.space.clone(), &run);
-    let attempt = time::timeout(seconds(limit), answer(&tenure, run, &mut narration)).await;
+    let attempt = time::timeout(seconds(limit), answer(&tenure, run, seconds(limit), &mut narration)).await;
     let error = match attempt {
         Ok(Ok(())) => return narration.done(),
         Ok(Err(error)) => error.to_string(),
@@ -41,8 +41,8 @@ pub(super) async fn run(tenure: Tenure, run: Run) {
     }
 }
 
-async fn answer(tenure: &Tenure, run: Run, narration: &mut Narration) -> anyhow::Result<()> {
-    let (space, workspace) = (&tenure.space, tenure.space.workspace());
+async fn answer(tenure: &Tenure, run: Run, limit: Duration, narration: &mut Narration) -> anyhow::Result<()> {
+    let (space, workspace, started) = (&tenure.space, tenure.space.workspace(), Instant::now());
     let profile = workspace
         .model_profile(&run.profile)
         .with_context(|| format!("the profile {:?} has been deleted", run.profile))?;
@@ -60,11 +60,13 @@ async fn answer(tenure: &Tenure, run: Run, narration: &mut Narration) -> anyhow:
     };
     let mut runner = Runner { tenure, run, model, toolbox, fit, narration };
     for _ in 0..space.limits.model_calls_per_run {
-        let reply = runner.ask().await?;
+        let reply = runner.ask(limit.saturating_sub(started.elapsed())).await?;
         if reply.calls.is_empty() {
             return runner.finish(reply).await;
         }
         runner.use_tools(reply).await?;
+        // It would not be shown the refusal, and so would only call again.
+        ensure!(runner.fit.has_tools, "the model {:?} called a tool, and its profile has none", model.name);
     }
     bail!(
         "the model was still calling tools after {} calls (the hub's setting limits.model_calls_per_run)",
@@ -82,12 +84,16 @@ struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    async fn ask(&mut self) -> anyhow::Result<Reply> {
+    /// A server that asks for a longer pause than `time_left` is not waited for.
+    async fn ask(&mut self, time_left: Duration) -> anyhow::Result<Reply> {
         let (space, mut pauses) = (&self.tenure.space, RETRIES.build());
         loop {
             let (workspace, run, fit) = (space.workspace(), self.run.clone(), self.fit.clone());
             let context = space.store.read(move |db| material::context(db, &workspace, &run, &fit)).await?;
-            ensure!(!context.turns.is_empty(), "the request has been deleted");
+            ensure!(
+                matches!(context.turns.last(), Some(Turn::User { .. } | Turn::Tools(_))),
+                "the request has been deleted"
+            );
             let images = read_images(space, &context).await?;
             let prompt = Prompt {
                 context: &context,
@@ -102,7 +108,7 @@ impl Runner<'_> {
             };
             self.narration.abort(&failure.cause);
             match (failure.remedy, pauses.next()) {
-                (Remedy::Wait(asked), Some(pause)) => time::sleep(pause.max(asked)).await,
+                (Remedy::Wait(asked), Some(pause)) if asked < time_left => time::sleep(pause.max(asked)).await,
                 (Remedy::Shorten, Some(_)) => self.fit.tokens = context.tokens().min(self.fit.tokens) / 2,
                 _ => return Err(failure.into()),
             }

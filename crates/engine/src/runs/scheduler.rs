@@ -18,6 +18,8 @@ use tokio_util::task::AbortOnDropHandle;
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 /// Timers stand still while a machine sleeps, so a long wait is taken in steps.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// A run may be what brings the hub down.
+const MOST_ATTEMPTS: u32 = 5;
 const INTERRUPTED: &str =
     "the run was cut off after it had called a tool, so it was not started again; check what the tool did, and retry";
 
@@ -38,10 +40,6 @@ struct Plan {
 impl Scheduler {
     pub fn wake(&self) {
         self.changed.notify_one();
-    }
-
-    pub(super) fn cancel(&self, run: &Run) {
-        self.under_way.lock().get(&(run.id, run.attempts)).into_iter().for_each(CancellationToken::cancel);
     }
 
     pub async fn serve(space: Arc<Space>) {
@@ -77,6 +75,7 @@ fn launch(space: &Arc<Space>, run: Run) {
 }
 
 fn plan(tx: &mut Tx, space: &Arc<Space>, mut next_source: SourceId) -> Result<Plan> {
+    cancel_stopped(tx, space)?;
     recalls::wake_due(tx, space)?;
     let mut free = space.limits.runs_at_once.saturating_sub(recover(tx, space)?);
     let (mut started, mut look_again_at) = (Vec::new(), None);
@@ -101,6 +100,17 @@ fn plan(tx: &mut Tx, space: &Arc<Space>, mut next_source: SourceId) -> Result<Pl
     Ok(Plan { started, next_source, look_again_at })
 }
 
+/// Here, and not where a run is stopped, because that can be before it has been launched.
+fn cancel_stopped(tx: &mut Tx, space: &Space) -> Result<()> {
+    let under_way = space.scheduler.under_way.lock().clone();
+    for ((id, _), stop) in under_way {
+        if runs::find(tx, id)?.is_none_or(|run| run.status == RunStatus::Stopped) {
+            tx.on_commit(move || stop.cancel());
+        }
+    }
+    Ok(())
+}
+
 /// Deals with the runs that no one is running any more, and counts the others.
 fn recover(tx: &mut Tx, space: &Arc<Space>) -> Result<usize> {
     let mut running = 0;
@@ -111,6 +121,10 @@ fn recover(tx: &mut Tx, space: &Arc<Space>) -> Result<usize> {
         }
         match runs::has_called_tool(tx, run.id)? {
             true => runs::set_status(tx, &run, RunStatus::Failed, Some(INTERRUPTED))?,
+            false if run.attempts >= MOST_ATTEMPTS => {
+                let error = format!("the run was cut off {MOST_ATTEMPTS} times, so it was not started again");
+                runs::set_status(tx, &run, RunStatus::Failed, Some(&error))?
+            }
             false => runs::set_status(tx, &run, RunStatus::Queued, None)?,
         }
         announce(tx, space, run.session_id);

@@ -27,3 +27,21 @@ async fn a_preview_tries_saved_or_unsaved_rules_and_changes_nothing() {
     assert!(hub.owner.events(&query("")).await.unwrap().events.is_empty());
     assert!(hub.owner.sessions(&query("")).await.unwrap().sessions.is_empty());
 }
+
+#[tokio::test]
+async fn restoring_makes_a_new_version_of_that_document_alone() {
+    let hub = Hub::start().await;
+    for (doc, content) in [(Document::Reaction, "one"), (Document::Routing, "apart"), (Document::Reaction, "two")] {
+        hub.owner.save_instructions(doc, content).await.unwrap();
+    }
+    hub.request(&hub.owner, "POST /instructions/reaction/versions/1/restore").expect(200).await;
+    assert_eq!(hub.request(&hub.owner, "POST /instructions/routing/versions/2/restore").problem().await.status, 404);
+
+    let versions = async |doc| hub.request(&hub.owner, &format!("GET /instructions/{doc}/versions")).expect(200).await;
+    let version = |number: u32, content: &str| json!({"version": number, "content": content, "saved_by": "owner"});
+    assert_has(
+        &versions("reaction").await,
+        json!({"versions": [version(3, "one"), version(2, "two"), version(1, "one")]}),
+    );
+    assert_has(&versions("routing").await, json!({"versions": [version(1, "apart")]}));
+}

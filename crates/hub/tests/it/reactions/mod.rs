@@ -1,9 +1,14 @@
 //! From a webhook to a session, and to the mind or the model that answers it.
 
 mod answers;
+mod dispatcher;
 mod documents;
 mod events;
+mod failures;
 mod minds;
+mod queueing;
+mod real_model;
+mod tools;
 
 use crate::support::*;
 use synapse_client::reaction::*;
@@ -89,4 +94,64 @@ async fn ended(hub: &Hub, session: ThreadId) -> Run {
         last.filter(|run| !matches!(run.status, RunStatus::Queued | RunStatus::Running))
     })
     .await
+}
+
+async fn desk() -> (Hub, Hook, Model) {
+    desk_with(Api::OpenAi, "").await
+}
+
+/// An event of a generic source, with its built-in key and request.
+fn saying(key: &str, text: &str) -> Value {
+    json!({"session_key": key, "text": text})
+}
+
+/// The transcript, once the session's last run has ended with its answer stored.
+async fn answered(hub: &Hub, event: &Event) -> Vec<String> {
+    let run = ended(hub, event.session_id.unwrap()).await;
+    assert_eq!((run.status, run.error), (RunStatus::Done, None));
+    transcript(&hub.owner, event).await
+}
+
+/// Why the last run of the event's session has failed.
+async fn failure(hub: &Hub, event: &Event) -> String {
+    let run = ended(hub, event.session_id.unwrap()).await;
+    let shown = hub.owner.session(run.session_id).await.unwrap().last_run.unwrap();
+    assert_eq!((run.status, shown.status, &shown.error), (RunStatus::Failed, RunStatus::Failed, &run.error));
+    run.error.unwrap()
+}
+
+async fn save_profile(hub: &Hub, name: &str, prompt: &str, tools: &[&str]) {
+    let tools = Some(tools.iter().map(|&tool| tool.into()).collect());
+    let profile = NewProfile { model: "default".into(), prompt: prompt.into(), description: None, tools };
+    hub.owner.save_profile(name, &profile).await.unwrap();
+}
+
+/// The owner's connection to the bus.
+async fn viewer(hub: &Hub) -> Socket {
+    let mut viewer = Socket::open(hub, "owner").await;
+    viewer.send(json!({"type": "heartbeat", "token": hub.owner.token()})).await;
+    viewer.next_of("welcome").await;
+    viewer
+}
+
+async fn next_stream_frame(viewer: &mut Socket) -> Value {
+    loop {
+        let chat = viewer.next_of("chat").await;
+        if chat["kind"] == "stream" {
+            return chat;
+        }
+    }
+}
+
+/// Reads one stream from its start to its end. A gap fails the test.
+async fn next_stream(viewer: &mut Socket) -> StreamConsumer {
+    let mut consumer = None;
+    loop {
+        let frame = parse_stream_frame(&next_stream_frame(viewer).await).unwrap().unwrap();
+        let reading = consumer.get_or_insert_with(|| StreamConsumer::new(&frame.stream_id));
+        reading.accept(&frame, std::time::Instant::now()).unwrap();
+        if reading.closed() {
+            return reading.clone();
+        }
+    }
 }

@@ -33,6 +33,8 @@ pub struct Hub {
 /// All that outlasts a hub's process.
 pub struct Site {
     pub database: Database,
+    /// More of the hub's environment.
+    pub variables: Vec<(&'static str, String)>,
     folder: TempDir,
 }
 
@@ -42,7 +44,7 @@ impl Site {
         let folder = TempDir::with_prefix("synapse-test-").unwrap();
         let database = Database::create(folder.path()).await;
         fs::write(folder.path().join("hub.toml"), format!("{}\n{settings}", database.setting())).unwrap();
-        Self { database, folder }
+        Self { database, variables: Vec::new(), folder }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -54,6 +56,7 @@ impl Site {
         let mut command = Command::new(env!("CARGO_BIN_EXE_synapse-hub"));
         command.args(arguments.split(' ')).args(["--data", "data", "--config", "hub.toml"]);
         command.current_dir(&self.folder).env_clear().env("HOME", self.folder.path()).kill_on_drop(true);
+        command.envs(self.variables.clone());
         command
     }
 
@@ -91,7 +94,10 @@ impl Hub {
     }
 
     pub async fn with(settings: &str) -> Self {
-        let site = Site::new(settings).await;
+        Self::on(Site::new(settings).await).await
+    }
+
+    pub async fn on(site: Site) -> Self {
         let (url, pid, running) = site.serve("127.0.0.1:0").await;
         let stranger = Client::with_http(&url, HTTP.clone()).unwrap();
         let mut hub = Self { url, owner: stranger.clone(), stranger, bus_token: String::new(), pid, running, site };

@@ -4,7 +4,6 @@ mod database;
 mod frames;
 mod http;
 mod hub;
-#[expect(dead_code)]
 mod model;
 mod socket;
 
