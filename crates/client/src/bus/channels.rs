@@ -28,7 +28,7 @@ impl Agent {
     /// The channels that this name is in, sorted.
     pub async fn channels(&self) -> Result<Vec<String>> {
         self.ask(Request::ChannelListRequest, |notice| match notice {
-            Notice::ChannelList { channels } => Some(channels.clone()),
+            Notice::ChannelList { channels, .. } => Some(channels.clone()),
             _ => None,
         })
         .await

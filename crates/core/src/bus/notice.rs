@@ -60,6 +60,9 @@ pub enum Notice {
     },
     ChannelList {
         channels: Vec<String>,
+        /// By channel.
+        #[serde(default)]
+        labels: std::collections::BTreeMap<String, String>,
     },
     ChannelHistory {
         channel: String,

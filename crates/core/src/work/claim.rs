@@ -69,6 +69,9 @@ pub struct ClaimRequest {
     #[schema(value_type = Option<std::collections::HashMap<String, serde_json::Value>>)]
     pub git: Option<Object>,
     pub path_identity: Option<serde_json::Value>,
+    /// With 0 the task must be free, even of one's own claim. With any other, only that epoch is renewed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub epoch: Option<i64>,
 }
 
 /// In this and the next three, `epoch` is optional, and refuses the request if the claim has another.
@@ -142,7 +145,9 @@ impl Claim {
     pub fn check_held_by(&self, name: &str, epoch: Option<i64>) -> Result<()> {
         let Self { task_id, owner, .. } = self;
         match epoch {
-            _ if owner != name => Err(self.refusal(Error::lease_live, format!("{task_id} is held by {owner}"))),
+            _ if owner != name || epoch == Some(0) => {
+                Err(self.refusal(Error::lease_live, format!("{task_id} is held by {owner}")))
+            }
             Some(stale) if stale != self.epoch => Err(self.refusal(
                 Error::conflict,
                 format!("epoch {stale} is stale: {owner} holds {task_id} under epoch {}", self.epoch),

@@ -91,7 +91,8 @@ fn leave(tx: &mut Tx, space: &Arc<Space>, channel: &str, thread: ThreadId, name:
 }
 
 pub(super) fn list(db: &Db, space: &Space, seat: &Seat) -> Result<Notice> {
-    Ok(Notice::ChannelList { channels: channels::of_member(db, space.id, seat.party.name())? })
+    let labels = channels::of_member(db, space.id, seat.party.name())?;
+    Ok(Notice::ChannelList { channels: labels.keys().cloned().collect(), labels })
 }
 
 pub(super) fn history(db: &Db, space: &Space, seat: &Seat, typed: &str, limit: Option<usize>) -> Result<Notice> {

@@ -5,13 +5,14 @@ use super::record::Recorder;
 use super::{board, delegation};
 use foldhash::HashSet;
 use synapse_core::work::*;
-use synapse_core::{Error, Result};
+use synapse_core::{Error, Result, name};
 use synapse_store::Tx;
 use synapse_store::work::{claims, waits};
 
 pub(super) fn claim(tx: &mut Tx, log: &Recorder, id: &str, request: &ClaimRequest) -> Result<Change> {
     let checkpoint = match claims::last(tx, tx.id(), id)? {
-        Some((held, true)) => held.check_held_by(log.actor, None).map(|()| held.checkpoint)?,
+        Some((held, true)) => held.check_held_by(log.actor, request.epoch).map(|()| held.checkpoint)?,
+        _ if request.epoch.is_some_and(|epoch| epoch != 0) => return Err(unclaimed(id)),
         Some((lapsed, false)) => lapsed.checkpoint,
         None => String::new(),
     };
@@ -31,11 +32,15 @@ pub(super) fn hand_off(tx: &mut Tx, log: &Recorder, id: &str, handoff: &Handoff)
     let (workspace, held, typed) = (tx.workspace(), own(tx, log, id, handoff.epoch)?, handoff.to_agent.trim());
     let member = workspace.roster.named(typed);
     let heir = member.map_or(typed, |member| &member.name);
-    if heir == log.actor || synapse_core::name::owner(heir) != heir {
+    if heir == log.actor || name::owner(heir) != heir {
         return Err(Error::bad_request("to_agent must be another agent, and no sidecar"));
     }
     if !Attendance::of(tx, log.space, &workspace, heir, tx.now)?.is_online {
         return Err(held.refusal(Error::conflict, format!("{heir:?} is not online, so {id} stays with {}", held.owner)));
+    }
+    if waits_from(tx, heir)?.iter().any(|(waiter, awaited)| waiter != heir && awaited.task_id == id) {
+        let detail = format!("handing {id} to {heir} would deadlock: {heir} waits for someone who waits for {id}");
+        return Err(held.refusal(Error::conflict, detail));
     }
     let claim = admitted(tx, held.handed_to(heir, handoff.note.as_deref(), tx.now))?;
     let mut text = format!("{} handed {id} to {heir}", log.actor);
@@ -63,26 +68,33 @@ pub(super) fn release(tx: &mut Tx, log: &Recorder, id: &str, release: &Release) 
     Ok(released)
 }
 
-/// Notes that `waiter` waits for a claim, unless its holder waits, however indirectly, for `waiter`.
-pub(crate) fn wait(tx: &Tx, waiter: &str, typed_id: &str) -> Result<Claim> {
-    let id = task_id(typed_id)?;
+/// Notes that `connection` waits for a claim, unless its holder waits, however indirectly, for that connection's agent.
+pub(crate) fn wait(tx: &Tx, connection: &str, typed_id: &str) -> Result<Claim> {
+    let (id, waiter) = (task_id(typed_id)?, name::owner(connection));
     let wanted = held(tx, &id)?;
     if wanted.owner == waiter {
         return Err(Error::conflict(format!("you hold {id} yourself")));
     }
-    let (mut seen, mut holders) = (HashSet::default(), vec![wanted.owner.clone()]);
-    while let Some(holder) = holders.pop() {
-        if holder == waiter {
-            let detail = format!("waiting for {id} would deadlock: {} waits for a claim of yours", wanted.owner);
-            return Err(wanted.refusal(Error::conflict, detail));
-        }
-        if seen.insert(holder.clone()) {
-            for awaited in waits::of_waiter(tx, &holder)? {
-                holders.extend(claims::live(tx, tx.id(), &awaited)?.map(|claim| claim.owner));
+    if waits_from(tx, &wanted.owner)?.iter().any(|(_, awaited)| awaited.owner == waiter) {
+        let detail = format!("waiting for {id} would deadlock: {} waits for a claim of yours", wanted.owner);
+        return Err(wanted.refusal(Error::conflict, detail));
+    }
+    waits::add(tx, connection, &id).map(|()| wanted)
+}
+
+/// The waits of `first`, of those whom it waits for, and so on: each waiter, with the claim that it waits for.
+fn waits_from(tx: &Tx, first: &str) -> Result<Vec<(String, Claim)>> {
+    let (mut found, mut seen, mut next) = (Vec::new(), HashSet::default(), vec![first.to_owned()]);
+    while let Some(waiter) = next.pop() {
+        if seen.insert(waiter.clone()) {
+            for id in waits::of_agent(tx, &waiter)? {
+                let awaited = claims::live(tx, tx.id(), &id)?;
+                next.extend(awaited.iter().map(|claim| claim.owner.clone()));
+                found.extend(awaited.map(|claim| (waiter.clone(), claim)));
             }
         }
     }
-    waits::add(tx, waiter, &id).map(|()| wanted)
+    Ok(found)
 }
 
 /// The claim under a new epoch, unless another owner holds some of its paths.
@@ -101,6 +113,9 @@ fn own(tx: &Tx, log: &Recorder, id: &str, epoch: Option<i64>) -> Result<Claim> {
 }
 
 fn held(tx: &Tx, id: &str) -> Result<Claim> {
-    let unclaimed = || Error::conflict(format!("{id} is not claimed; its lease may have run out"));
-    claims::live(tx, tx.id(), id)?.ok_or_else(unclaimed)
+    claims::live(tx, tx.id(), id)?.ok_or_else(|| unclaimed(id))
+}
+
+fn unclaimed(id: &str) -> Error {
+    Error::conflict(format!("{id} is not claimed; its lease may have run out"))
 }

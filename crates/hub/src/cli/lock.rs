@@ -1,17 +1,18 @@
 //! `lock`: a claim that lasts as long as a command runs.
 
+use super::arguments;
 use super::claims::Wanted;
 use super::exit::Exit;
 use super::output::{self, Format};
 use super::remote::Run;
 use super::signals::{self, Signal};
-use super::{arguments, credentials};
-use anyhow::{Context, Result};
+
+use anyhow::{Context, Result, bail};
 use futures_util::{Stream, StreamExt};
-use std::{ffi::OsString, fs, io::ErrorKind, time::Duration};
+use std::{ffi::OsString, io::ErrorKind, time::Duration};
 use synapse_client::work::{Claim, ClaimRequest, Release};
 use synapse_client::{Client, Error};
-use synapse_core::Code;
+
 use tokio::process::{Child, Command};
 use tokio::time::{self, Instant};
 
@@ -40,10 +41,11 @@ impl Run for Lock {
         }
         let (mut patience, mut signals) = (self.wanted.patience(), signals::catch()?);
         let mut lease = loop {
-            match Lease::take(hub, task, &request).await? {
+            match Lease::claim(hub, task, &request, 0).await {
                 Ok(lease) => break lease,
+                Err(error) if !error.is_held() => return Err(error.into()),
                 Err(refusal) => tokio::select! {
-                    endured = patience.endure(refusal) => endured?,
+                    endured = patience.endure(refusal.into()) => endured?,
                     Some(signal) = signals.next() => return Err(signal.exit().into()),
                 },
             }
@@ -101,24 +103,10 @@ struct Lease<'a> {
 }
 
 impl<'a> Lease<'a> {
-    /// The inner error says who stands in the way.
-    ///
-    /// To the hub, a second claim under one name is a renewal. So this looks before it claims, and this user's
-    /// processes take turns to do that.
-    async fn take(hub: &'a Client, task: &str, request: &'a ClaimRequest) -> Result<Result<Self>> {
-        let _turn = take_turn(hub).context("cannot lock a file in this user's cache folder")?;
-        if let Some(Claim { owner, .. }) = live_claim(hub, task).await? {
-            return Ok(Err(Exit::CONFLICT.because(format!("{task} is held by {owner}"))));
-        }
-        match Self::claim(hub, task, request).await {
-            Err(refusal) if refusal.is_held() => Ok(Err(refusal.into())),
-            lease => Ok(Ok(lease?)),
-        }
-    }
-
-    async fn claim(hub: &'a Client, task: &str, request: &'a ClaimRequest) -> Result<Self, Error> {
+    /// Claims the task if it is free, with `epoch` 0, or renews the claim that has this `epoch`.
+    async fn claim(hub: &'a Client, task: &str, request: &'a ClaimRequest, epoch: i64) -> Result<Self, Error> {
         let asked_at = Instant::now();
-        let claim = hub.claim(task, request.clone()).await?;
+        let claim = hub.claim(task, ClaimRequest { epoch: Some(epoch), ..request.clone() }).await?;
         let length = claim.lease_expires_at.since(claim.claimed_at);
         Ok(Self { hub, request, claim, renew_at: asked_at + length / 3, give_up_at: asked_at + length * 9 / 10 })
     }
@@ -126,17 +114,13 @@ impl<'a> Lease<'a> {
     /// Fails if the claim is lost. If the hub is only away, it sets the time for another attempt.
     async fn renew(&mut self) -> Result<()> {
         let Self { hub, request, claim: Claim { ref task_id, epoch, .. }, give_up_at, .. } = *self;
-        let renewing = async {
-            match live_claim(hub, task_id).await? {
-                Some(live) if live.epoch == epoch => Self::claim(hub, task_id, request).await.map(Some),
-                _ => Ok(None),
-            }
-        };
+        let renewing = Self::claim(hub, task_id, request, epoch);
         match time::timeout_at(give_up_at, renewing).await.ok().context("the hub could not be reached in time")? {
             Err(error) if error.is_transient() && Instant::now() < give_up_at => {
                 self.renew_at = give_up_at.min(Instant::now() + RETRY_PAUSE);
             }
-            renewed => *self = renewed?.context("it was released or taken over")?,
+            Err(Error::Problem(problem)) if problem.status == 409 => bail!("it was released or taken over"),
+            renewed => *self = renewed?,
         }
         Ok(())
     }
@@ -145,21 +129,4 @@ impl<'a> Lease<'a> {
         let release = Release { epoch: Some(self.claim.epoch), ..Release::default() };
         self.hub.release(&self.claim.task_id, release).await.map(drop)
     }
-}
-
-async fn live_claim(hub: &Client, task: &str) -> Result<Option<Claim>, Error> {
-    match hub.task(task).await {
-        Err(error) if error.code() == Some(Code::NotFound.as_str()) => Ok(None),
-        detail => Ok(detail?.claim),
-    }
-}
-
-/// The turn lasts until the file is dropped.
-fn take_turn(hub: &Client) -> Result<fs::File> {
-    let folders = credentials::folders()?;
-    fs::create_dir_all(folders.cache_dir())?;
-    let file =
-        fs::File::create(folders.cache_dir().join(format!("{:.16}.lock", synapse_core::text::digest(hub.url()))))?;
-    file.lock()?;
-    Ok(file)
 }

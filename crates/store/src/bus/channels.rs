@@ -2,6 +2,7 @@
 
 use crate::chat::threads;
 use crate::{Db, Tx};
+use std::collections::BTreeMap;
 use synapse_core::chat::ThreadKind;
 use synapse_core::{Result, ThreadId, WorkspaceId};
 
@@ -43,13 +44,9 @@ pub fn use_invitation(tx: &Tx, thread: ThreadId, name: &str) -> Result<bool> {
     tx.any("DELETE FROM channel_invitations WHERE thread_id = ?1 AND name = ?2 RETURNING thread_id", &[&thread, &name])
 }
 
-/// Sorted.
-pub fn of_member(db: &Db, workspace: WorkspaceId, member: &str) -> Result<Vec<String>> {
-    let mut names: Vec<String> = db.all(
-        "SELECT c.name FROM channels c CROSS JOIN thread_members m
-         WHERE c.workspace_id = ?1 AND m.thread_id = c.thread_id AND m.name = ?2",
-        &[&workspace, &member],
-    )?;
-    names.sort();
-    Ok(names)
+/// Each one's name and label.
+pub fn of_member(db: &Db, workspace: WorkspaceId, member: &str) -> Result<BTreeMap<String, String>> {
+    let sql = "SELECT c.name, c.label FROM channels c CROSS JOIN thread_members m
+               WHERE c.workspace_id = ?1 AND m.thread_id = c.thread_id AND m.name = ?2";
+    db.all(sql, &[&workspace, &member]).map(BTreeMap::from_iter)
 }

@@ -177,3 +177,11 @@ async fn a_producer_who_leaves_in_mid_stream_can_write_no_more() {
     writer.drain().await;
     assert_eq!(frame_types(&mut reader).await, [json!(["open", 0]), json!(["abort", 1])]);
 }
+
+#[tokio::test]
+async fn a_channel_is_listed_with_its_label() {
+    let hub = Hub::start().await;
+    let mut owner = hub.socket("ann").await;
+    owner.ask(json!({"type": "channel_create", "channel": "ops", "label": "Night shift"})).await;
+    assert_eq!(owner.ask(json!({"type": "channel_list_request"})).await["labels"], json!({"ops": "Night shift"}));
+}

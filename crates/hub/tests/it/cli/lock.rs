@@ -49,11 +49,11 @@ async fn a_lock_keeps_out_others_and_its_own_name_but_not_other_locks() {
 }
 
 #[tokio::test]
-async fn processes_that_share_a_name_take_turns() {
+async fn machines_that_share_a_name_take_turns() {
     let hub = Hub::start().await;
-    let shell = Shell::of(&hub.owner);
-    let line = "lock T --wait 1m -- sh -c 'mkdir inside && echo >> turns && rmdir inside'";
-    for running in [(); 8].map(|()| shell.start(line)) {
+    let (shell, machines) = (Shell::of(&hub.owner), [(); 8].map(|()| Shell::of(&hub.owner)));
+    let work = format!("cd {} && mkdir inside && echo >> turns && rmdir inside", shell.path("").display());
+    for running in machines.each_ref().map(|machine| machine.start(&format!("lock T --wait 1m -- sh -c '{work}'"))) {
         running.end().await.output();
     }
     assert_eq!(std::fs::read(shell.path("turns")).unwrap().len(), 8);

@@ -226,3 +226,17 @@ async fn two_workspaces_share_no_claims() {
     assert_has(&hub.request(&stranger, "GET /log").expect(200).await, json!({"entries": [{"seq": 1}]}));
     assert_eq!(ann.drain().await, NOTHING);
 }
+
+#[tokio::test]
+async fn with_an_epoch_a_claim_takes_only_a_free_task_or_renews_only_that_epoch() {
+    let hub = Hub::start().await;
+    let claim = async |epoch: i64| hub.owner.claim("T", query(&format!("epoch={epoch}"))).await;
+    let first = claim(0).await.unwrap().epoch;
+    assert!(claim(0).await.unwrap_err().is_held());
+    let second = claim(first).await.unwrap().epoch;
+    assert!(refusal(claim(first).await).detail.contains("stale"));
+
+    hub.owner.release("T", Default::default()).await.unwrap();
+    assert!(refusal(claim(second).await).detail.contains("not claimed"));
+    claim(0).await.unwrap();
+}

@@ -64,3 +64,29 @@ async fn a_wait_ends_when_the_task_is_handed_to_the_waiter() {
 
     assert_eq!(wait(&mut b, "a").await["type"], "wait_granted");
 }
+
+#[tokio::test]
+async fn a_sidecar_waits_for_its_agent() {
+    let hub = Hub::start().await;
+    let (_a, mut b, mut sidecar) = (holder(&hub, "a").await, holder(&hub, "b").await, hub.socket("a-rx").await);
+    assert_eq!(wait(&mut sidecar, "a").await["type"], "wait_denied");
+    assert_eq!(wait(&mut sidecar, "b").await["type"], "wait_granted");
+    assert_eq!(wait(&mut b, "a").await["type"], "wait_denied");
+
+    drop(sidecar);
+    eventually(async || (wait(&mut b, "a").await["type"] == "wait_granted").then_some(())).await;
+    assert_eq!(wait(&mut hub.socket("a-pane-rx").await, "b").await["type"], "wait_denied");
+}
+
+#[tokio::test]
+async fn a_handoff_that_would_close_a_circle_is_refused() {
+    let hub = Hub::start().await;
+    let (mut a, mut b, mut c) = (holder(&hub, "a").await, holder(&hub, "b").await, hub.socket("c").await);
+    wait(&mut a, "b").await;
+    wait(&mut c, "a").await;
+    let handoff = on("b", "handoff", json!({"to_agent": "c"}));
+    assert_has(&b.ask(handoff.clone()).await, json!({"type": "handoff_denied", "holder": "b"}));
+
+    a.ask(release("a")).await;
+    assert_eq!(b.ask(handoff).await["type"], "handoff_granted");
+}
