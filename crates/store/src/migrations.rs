@@ -1,5 +1,8 @@
 //! Numbered migrations. A released one is never edited: a change is a new file at the end of the list.
 
+#[cfg(test)]
+mod guard;
+
 use crate::Db;
 use anyhow::ensure;
 
@@ -13,9 +16,13 @@ const MIGRATIONS: &[&str] = &[
 
 /// Brings the schema up to date, each migration in a transaction of its own.
 pub(crate) fn apply(db: &Db) -> anyhow::Result<()> {
+    apply_these(db, MIGRATIONS)
+}
+
+fn apply_these(db: &Db, migrations: &[&str]) -> anyhow::Result<()> {
     db.script("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)")?;
 
-    for (version, migration) in (1_usize..).zip(MIGRATIONS).skip(applied(db)?) {
+    for (version, migration) in (1_usize..).zip(migrations).skip(applied(db)?) {
         db.transaction(|| {
             db.script(&spelled_for(db, migration))?;
             db.run("INSERT INTO migrations (version) VALUES (?1)", &[&version])
