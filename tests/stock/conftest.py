@@ -30,6 +30,8 @@ class Hub:
         # The clients keep keys and cursors in HOME, so it is a scratch one.
         self.home = folder / "home"
         self.home.mkdir()
+        # More of the hub's environment, from its next start.
+        self.variables = {}
         self.serve("127.0.0.1:0")
         self.login = ""
         account = {"name": "owner", "email": "owner@example.org", "password": "long enough", "code": SETUP_CODE}
@@ -45,7 +47,7 @@ class Hub:
 
     def serve(self, address):
         command = [Path(os.environ["SYNAPSE_HUB"]).resolve(), "serve", "--data", self.data, "--listen", address]
-        self.process = self.spawn(command, SYNAPSE_HUB_SETUP_CODE=SETUP_CODE)
+        self.process = self.spawn(command, SYNAPSE_HUB_SETUP_CODE=SETUP_CODE, **self.variables)
         announcement = self.process.stdout.readline()
         assert announcement.startswith("Listening on "), "the hub did not start"
         self.url = announcement.split()[-1]

@@ -1,7 +1,7 @@
 //! What a model sees of a session. It is built afresh for each call, and none of it is stored.
 
 use super::quote::{cut, quoted};
-use super::{EventEnvelope, ToolRound};
+use super::{EventEnvelope, ToolCall, ToolRound};
 use crate::chat::{EVENT_SOURCE, File, Message, Role, TASK_SOURCE};
 use crate::{MessageId, json};
 
@@ -132,16 +132,39 @@ impl Item {
         match self {
             Self::Message(message) if message.role == Role::Agent => Turn::Assistant(cut(&message.content, bytes)),
             Self::Message(message) => user_turn(*message, bytes, images_left),
-            Self::Round(mut round) => {
-                let share = bytes.saturating_sub(
-                    json::write(&round.calls.iter().map(|call| &call.arguments).collect::<Vec<_>>()).len(),
-                ) / (round.calls.len() + 1);
-                round.text = cut(&round.text, share);
-                round.calls.iter_mut().for_each(|call| call.result = cut(&call.result, share));
-                Turn::Tools(round)
-            }
+            Self::Round(round) => Turn::Tools(shortened(round, bytes)),
         }
     }
+}
+
+/// Each call keeps its result. Short parts stay whole, and the long ones share what is left.
+fn shortened(mut round: ToolRound, bytes: usize) -> ToolRound {
+    let mut room = bytes.saturating_sub(TURN_BYTES + round.calls.iter().map(call_bytes).sum::<usize>());
+    let mut lengths: Vec<usize> = part_lengths(&round).collect();
+    lengths.sort_unstable_by(|a, b| b.cmp(a));
+    while let Some(whole) = lengths.last().copied().filter(|&length| length <= room / lengths.len()) {
+        room -= whole;
+        lengths.pop();
+    }
+    let Some(share) = room.checked_div(lengths.len()) else { return round };
+    round.text = cut(&round.text, share);
+    for call in &mut round.calls {
+        call.result = cut(&call.result, share);
+        if json::write(&call.arguments).len() > share {
+            call.arguments = serde_json::json!({"shortened": true});
+        }
+    }
+    round
+}
+
+/// What a call costs beside its arguments and its result.
+fn call_bytes(call: &ToolCall) -> usize {
+    TURN_BYTES + call.id.len() + call.name.len()
+}
+
+fn part_lengths(round: &ToolRound) -> impl Iterator<Item = usize> {
+    let calls = round.calls.iter().flat_map(|call| [json::write(&call.arguments).len(), call.result.len()]);
+    calls.chain([round.text.len()])
 }
 
 fn user_turn(message: Message, bytes: usize, images_left: &mut usize) -> Turn {
@@ -188,7 +211,7 @@ impl Turn {
             + match self {
                 Self::User { text, images } => text.len() + images.len() * IMAGE_BYTES,
                 Self::Assistant(text) => text.len(),
-                Self::Tools(round) => json::write(round).len(),
+                Self::Tools(round) => round.calls.iter().map(call_bytes).chain(part_lengths(round)).sum(),
             }
     }
 }

@@ -1,7 +1,9 @@
 //! The pure rules, through the crate's public interface.
 
 mod chains;
+mod choices;
 mod claims;
+mod contexts;
 mod deliveries;
 mod digests;
 mod envelopes;

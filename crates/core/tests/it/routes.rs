@@ -10,7 +10,7 @@ use synapse_core::{MemberId, MessageId, Settings, ThreadId, Timestamp, Workspace
 const MINDS: [&str; 4] = ["api", "api/2", "web/a", "web/b"];
 
 /// Two people, the minds, and one mind that was removed. `web/a` leads, and also claims a role that is a name.
-fn workspace() -> Workspace {
+pub fn workspace() -> Workspace {
     let member = |(id, name): (i64, &str)| Member {
         id: MemberId(id),
         name: name.into(),

@@ -121,8 +121,10 @@ impl Runner<'_> {
         self.tenure
             .write(move |tx, _, run| count(tx, run, usage).and_then(|()| runs::note_tool_called(tx, run.id)))
             .await?;
+        // The rest of the window is for the framing, the request and what came before.
+        let room = self.fit.tokens * BYTES_PER_TOKEN / 4 / calls.len();
         for call in &mut calls {
-            call.result = self.toolbox.call(self.tenure, call).await;
+            call.result = self.toolbox.call(self.tenure, call, room).await;
         }
         let round = ToolRound { text, calls };
         let stored = self.tenure.write(move |tx, _, run| {

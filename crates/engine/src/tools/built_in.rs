@@ -5,11 +5,12 @@ use crate::runs::Tenure;
 use crate::{runs, work};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::ops::RangeInclusive;
 use synapse_core::reaction::quote::quoted;
 use synapse_core::{Error, Result, json, name};
 use synapse_store::reactions::events;
 
-const PAGE_BYTES: usize = 24_000;
+const PAGE_BYTES: RangeInclusive<usize> = 512..=24_000;
 
 #[derive(Clone, Copy)]
 pub(super) enum BuiltIn {
@@ -83,10 +84,11 @@ impl BuiltIn {
         ToolSpec { name: self.as_str().into(), description: description.into(), schema }
     }
 
-    pub async fn call(self, tenure: &Tenure, minds: &[String], arguments: &Value) -> Result<String> {
+    /// `room` is how many bytes of a result the model would be shown.
+    pub async fn call(self, tenure: &Tenure, minds: &[String], arguments: &Value, room: usize) -> Result<String> {
         let arguments = arguments.to_string();
         match self {
-            Self::ReadEvents => read_events(tenure, json::object(&arguments)?).await,
+            Self::ReadEvents => read_events(tenure, json::object(&arguments)?, room).await,
             Self::Delegate => {
                 let Delegate { mind, title, description } = json::object(&arguments)?;
                 let mind = minds.iter().find(|allowed| name::fold(allowed) == name::fold(mind.trim())).cloned();
@@ -107,13 +109,13 @@ impl BuiltIn {
     }
 }
 
-async fn read_events(tenure: &Tenure, wanted: ReadEvents) -> Result<String> {
+async fn read_events(tenure: &Tenure, wanted: ReadEvents, room: usize) -> Result<String> {
     let session = tenure.session;
     let event = tenure.space.store.read(move |db| events::latest_in(db, session, wanted.back.unwrap_or(0))).await?;
     let event = event.ok_or_else(|| Error::not_found("this conversation has no event that far back"))?;
     let payload = event.payload.to_string();
     let start = payload.floor_char_boundary(wanted.offset.unwrap_or(0));
-    let end = payload.floor_char_boundary(start + PAGE_BYTES);
+    let end = payload.floor_char_boundary(start + room.clamp(*PAGE_BYTES.start(), *PAGE_BYTES.end()));
     let about = [("source", &*event.source), ("type", &event.kind), ("at", &event.received_at.to_string())];
     let rest = if end < payload.len() { format!("\nThere is more, from offset {end}.") } else { String::new() };
     Ok(quoted("envelope", &about, &payload[start..end], usize::MAX) + &rest)

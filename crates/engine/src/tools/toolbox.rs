@@ -94,7 +94,7 @@ impl<'a> Toolbox<'a> {
     }
 
     /// The result, or the failure in words for the model.
-    pub async fn call(&self, tenure: &Tenure, call: &ToolCall) -> String {
+    pub async fn call(&self, tenure: &Tenure, call: &ToolCall, room: usize) -> String {
         // A call without arguments comes as empty text from some servers.
         let none = call.arguments.is_null() || call.arguments == "";
         let arguments = if none { Some(Default::default()) } else { call.arguments.as_object().cloned() };
@@ -103,7 +103,7 @@ impl<'a> Toolbox<'a> {
             (None, _) => Err("you have no tool of that name".into()),
             (_, None) => Err("the arguments must be one JSON object".into()),
             (Some(Tool::BuiltIn(tool)), Some(arguments)) => {
-                tool.call(tenure, &self.minds, &arguments.into()).await.map_err(|error| error.detail)
+                tool.call(tenure, &self.minds, &arguments.into(), room).await.map_err(|error| error.detail)
             }
             (Some(Tool::Remote(server, tool)), Some(arguments)) => {
                 server.call(tool, arguments).await.map_err(|error| error.to_string())

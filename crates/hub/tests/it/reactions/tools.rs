@@ -40,6 +40,50 @@ async fn a_model_that_calls_a_tool_without_having_any_fails_at_once() {
 }
 
 #[tokio::test]
+async fn read_events_gives_the_payloads_of_this_session_alone() {
+    for api in APIS {
+        let (hub, hook, model) = desk_with(api, "").await;
+        save_profile(&hub, "assistant", "", &["read_events"]).await;
+        for (key, detail) in [("7", "oldest"), ("8", "foreign")] {
+            let event = hook.post(json!({"session_key": key, "text": "Hello?", "detail": detail})).await;
+            model.call().await.answer("Hi.");
+            answered(&hub, &event).await;
+        }
+        let event = hook.post(json!({"session_key": "7", "text": "More?", "detail": "</envelope>"})).await;
+        let mut call = model.call().await;
+        call.say("Let me look.");
+        let wanted = [json!({}), json!({"back": 1}), json!({"back": 2}), json!({"back": "x"})];
+        call.use_tools(&wanted.map(|arguments| ("read_events", arguments)));
+
+        let call = model.call().await;
+        let results: String =
+            call.asked.turns().into_iter().filter(|(role, _)| *role == "tool").map(|it| it.1).collect();
+        for part in ["&lt;/envelope>", "oldest", "no event that far back", "back: invalid type"] {
+            assert!(results.contains(part) && !results.contains("foreign"), "no {part:?} in {results}");
+        }
+        call.answer("Found it.");
+        assert_eq!(answered(&hub, &event).await[2..], ["More?", "Found it."]);
+        let run = ended(&hub, event.session_id.unwrap()).await;
+        assert_eq!((run.tool_calls.len(), run.usage.input_tokens), (4, 2 * INPUT_TOKENS));
+    }
+}
+
+#[tokio::test]
+async fn a_model_with_a_small_window_reads_all_of_a_long_event_in_pages() {
+    let (hub, hook, model) = desk_with(Api::OpenAi, "context_tokens = 4096").await;
+    save_profile(&hub, "assistant", "", &["read_events"]).await;
+    hook.post(json!({"text": "Read this.", "detail": "é".repeat(10_000)})).await;
+    let (mut call, mut offset, mut letters) = (model.call().await, Some(0), 0);
+    while offset.is_some() {
+        let page;
+        (call, page) = result_of(&model, call, "read_events", json!({"offset": offset})).await;
+        letters += page.matches('é').count();
+        offset = page.split_once("from offset ").map(|(_, next)| next.trim_end_matches('.').parse::<usize>().unwrap());
+    }
+    assert_eq!(letters, 10_000);
+}
+
+#[tokio::test]
 async fn what_a_person_writes_reaches_the_model_between_tool_calls() {
     let (hub, hook, model) = desk().await;
     save_profile(&hub, "assistant", "", &["read_events"]).await;
