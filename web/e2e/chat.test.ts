@@ -222,3 +222,20 @@ test('a paused agent gets its mail once it is resumed, and a seat shows where it
   await page.getByRole('link', { name: seat.name }).click()
   await page.getByText('shop · fix-retry').waitFor()
 })
+
+test("a message's menu works by keyboard, and hands the focus back", async ({ page, mind }) => {
+  await say(page, 'Ship')
+  await mind.call('GET /chat/poll?wait=20')
+  await page.getByText('Handed over to deployer').waitFor()
+  const button = page.getByRole('button', { name: 'More actions' })
+  const hasFocus = (locator) => expect.poll(() => locator.and(page.locator(':focus')).count()).toBe(1)
+
+  await button.press('Enter')
+  await expect.poll(() => page.locator('[role=menu]:focus-within').count()).toBe(1)
+  await page.keyboard.press('Escape')
+  await hasFocus(button)
+
+  await button.press('Enter')
+  await page.getByRole('menuitem', { name: 'Edit' }).press('Enter')
+  await hasFocus(page.getByLabel('Edited text'))
+})

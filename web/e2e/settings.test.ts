@@ -101,6 +101,9 @@ test('each document has its own versions, which are compared and restored', asyn
       await press(page, 'Save')
       await page.getByLabel(`View version ${version}`).waitFor()
     }
+    await press(page, 'View version 2')
+    await expect.poll(() => page.locator('del, ins').allInnerTexts()).toEqual([`${doc} 1`, `${doc} 2`])
+    await press(page, 'Close')
     await press(page, 'View version 1')
     await page.getByRole('radio', { name: 'If restored' }).check()
     expect(await page.locator('del, ins').allInnerTexts()).toEqual([`${doc} 2`, `${doc} 1`])

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Message } from '@/api/types'
+import { plainText } from '@/chat/markdown/render'
 import NameAvatar from '@/ui/NameAvatar.vue'
 import RelativeTime from '@/ui/RelativeTime.vue'
 import { useWorkspace } from '@/workspace/useWorkspace'
@@ -9,7 +10,9 @@ import { excerpt } from './excerpt'
 const { message, query } = defineProps<{ message: Message; query: string }>()
 const { threads } = useWorkspace()
 
-const pieces = computed(() => excerpt(message.content, query))
+// A long message is not worth parsing for one line of it.
+const text = computed(() => (message.content.length < 5000 ? plainText(message.content) : message.content))
+const pieces = computed(() => excerpt(text.value, query))
 const thread = computed(() => [...threads.channels, ...threads.sessions].find(({ id }) => id === message.thread_id))
 </script>
 

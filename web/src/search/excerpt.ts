@@ -12,7 +12,7 @@ export function excerpt(text: string, query: string): string[] {
   // A word's beginning, but anywhere in a script without spaces.
   const anyWord = new RegExp(`(?<![a-z0-9])(${words.join('|')})`, 'u')
   const start = Math.max(0, fold(line).search(anyWord) - BEFORE)
-  const shown = (start ? '…' : '') + line.slice(start, start + LENGTH)
+  const shown = (start ? '…' : '') + line.slice(start, start + LENGTH) + (line.length > start + LENGTH ? '…' : '')
   let end = 0
   return fold(shown)
     .split(anyWord)

@@ -1,54 +1,27 @@
 <script setup lang="ts">
 import { Ellipsis } from '@lucide/vue'
-import {
-  DropdownMenuContent,
-  DropdownMenuItem,
-  DropdownMenuPortal,
-  DropdownMenuRoot,
-  DropdownMenuTrigger,
-} from 'reka-ui'
-import type { Component } from 'vue'
+import { defineAsyncComponent, ref, useTemplateRef } from 'vue'
+import type { MenuItem } from './menu'
 
-export interface MenuItem {
-  label: string
-  icon: Component
-  danger?: boolean
-  run(): unknown
-}
+// A transcript has a menu on every row, so each is only a button until it is used.
+const MenuPopup = defineAsyncComponent(() => import('./MenuPopup.vue'))
 
 defineProps<{ label: string; items: MenuItem[] }>()
-
-// The chosen item runs once the menu has handed the focus back, so that it can move the focus on.
-let chosen: MenuItem | undefined
-function runChosen(): void {
-  setTimeout(() => {
-    chosen?.run()
-    chosen = undefined
-  })
-}
+const button = useTemplateRef('button')
+const isOpen = ref<boolean>()
 </script>
 
 <template>
-  <DropdownMenuRoot :modal="false">
-    <DropdownMenuTrigger class="icon-button" :aria-label="label"><Ellipsis :size="17" /></DropdownMenuTrigger>
-    <DropdownMenuPortal>
-      <DropdownMenuContent
-        class="menu"
-        align="end"
-        :side-offset="4"
-        :collision-padding="8"
-        @close-auto-focus="runChosen"
-      >
-        <DropdownMenuItem
-          v-for="item in items"
-          :key="item.label"
-          class="menu-item"
-          :class="{ danger: item.danger }"
-          @select="chosen = item"
-        >
-          <component :is="item.icon" :size="15" /> {{ item.label }}
-        </DropdownMenuItem>
-      </DropdownMenuContent>
-    </DropdownMenuPortal>
-  </DropdownMenuRoot>
+  <button
+    ref="button"
+    type="button"
+    class="icon-button"
+    :aria-label="label"
+    aria-haspopup="menu"
+    :aria-expanded="isOpen ?? false"
+    @click="isOpen = !isOpen"
+  >
+    <Ellipsis :size="17" />
+  </button>
+  <MenuPopup v-if="isOpen !== undefined && button" v-model:open="isOpen" :label :items :button />
 </template>

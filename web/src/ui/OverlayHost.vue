@@ -1,8 +1,10 @@
 <script setup lang="ts">
 import { Check } from '@lucide/vue'
+import { defineAsyncComponent } from 'vue'
 import { pending } from './confirm'
-import FormDialog from './FormDialog.vue'
 import { toast } from './toast'
+
+const FormDialog = defineAsyncComponent(() => import('./FormDialog.vue'))
 </script>
 
 <template>

@@ -1,15 +1,16 @@
 <script setup lang="ts">
 import { Download, FileText } from '@lucide/vue'
 import { useObjectUrl } from '@vueuse/core'
-import { ref } from 'vue'
+import { defineAsyncComponent, ref } from 'vue'
 import type { Attachment } from '@/api/types'
 import { useAction } from '@/api/useAction'
 import { useResource } from '@/api/useResource'
 import ErrorText from '@/ui/ErrorText.vue'
 import { formatSize } from '@/ui/format'
 import { readFile } from '../requests'
-import FilePreview from './FilePreview.vue'
 import { previewKind } from './preview'
+
+const FilePreview = defineAsyncComponent(() => import('./FilePreview.vue'))
 
 const { file } = defineProps<{ file: Attachment }>()
 

@@ -25,6 +25,9 @@ const versions = useResource(async () => {
   return (await answer(api.GET('/instructions/{doc}/versions', { params }))).versions
 })
 watch([offset, () => document.saved.data], versions.refresh)
+
+/** Version 0 is empty. */
+const textOf = (number: number): string => versions.data?.find(({ version }) => version === number)?.content ?? ''
 </script>
 
 <template>
@@ -55,7 +58,7 @@ watch([offset, () => document.saved.data], versions.refresh)
         v-if="open"
         :document
         :version="open"
-        :previous="data[data.indexOf(open) + 1]?.content ?? ''"
+        :previous="textOf(open.version - 1)"
         @close="open = undefined"
       />
     </ResourceView>

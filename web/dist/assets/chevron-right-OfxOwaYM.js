@@ -1,1 +1,0 @@
-import{bt as e}from"./index-BUoIieW8.js";var t=e({name:`chevron-right`,size:24,node:[[`path`,{d:`m9 18 6-6-6-6`,key:`mthhwq`}]]});export{t};
