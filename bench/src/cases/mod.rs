@@ -4,6 +4,7 @@ mod backlog;
 mod claims;
 mod crowd;
 mod disturbance;
+mod hook;
 mod memory;
 mod peers;
 mod reactions;
@@ -54,6 +55,7 @@ const CASES: &[Case] = &[
     Case::new("scale", "backlog", backlog::run, "Replaying a long mailbox"),
     Case::new("scale", "reactions", reactions::run, "Webhooks that a rule routes to a mind"),
     Case::new("scale", "crowd", crowd::run, "Many connections, and many waiting polls"),
+    Case::new("scale", "hook", hook::run, "A coding agent's hook with an empty inbox, as a whole process"),
     Case::new("wide", "reads", reads::http, "The median of each HTTP read, in a large log and a small one"),
     Case::new("wide", "queries", reads::bus, "The median of each bus query, in a large log and a small one"),
     Case::new("wide", "search", reads::search, "The median of a search, in a large log and a small one"),

@@ -19,7 +19,7 @@ pub struct Address {
 }
 
 impl Address {
-    fn given(&self) -> Option<&str> {
+    pub fn given(&self) -> Option<&str> {
         self.url.as_deref().map(str::trim).filter(|url| !url.is_empty())
     }
 
@@ -57,6 +57,10 @@ impl Credentials {
 
     pub fn client(&self) -> Result<Client> {
         Ok(Client::new(&self.url)?.with_token(self.token.trim()))
+    }
+
+    pub fn is_for(&self, url: &str) -> bool {
+        matches!((normal(url), normal(&self.url)), (Ok(asked), Ok(own)) if asked == own)
     }
 
     /// Tells where it is.

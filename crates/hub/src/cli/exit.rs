@@ -30,12 +30,14 @@ pub struct Exit(pub u8);
 struct Explained(Exit, String);
 
 impl Exit {
-    const FAILED: Self = Self(1);
+    pub const FAILED: Self = Self(1);
     pub const BAD_INPUT: Self = Self(2);
     pub const CONFLICT: Self = Self(3);
     pub const NOT_FOUND: Self = Self(4);
     pub const DENIED: Self = Self(5);
     const UNREACHABLE: Self = Self(6);
+    /// What Claude Code takes as a background hook's call to start a turn.
+    pub const WAKE: Self = Self(2);
     pub const CANNOT_RUN: Self = Self(126);
     pub const NO_SUCH_COMMAND: Self = Self(127);
     pub const CLOSED_PIPE: Self = Self::of_signal(13);

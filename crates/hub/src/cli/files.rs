@@ -1,7 +1,7 @@
 //! Small files of this user's, which may be missing. Errors name the path.
 
 use anyhow::{Context, Result};
-use std::fs;
+use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
@@ -22,6 +22,15 @@ pub fn replace(path: &Path, text: &str) -> Result<()> {
         anyhow::Ok(private.persist(path).map(drop)?)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Opens the file, which is made if need be, so that it can be locked.
+pub fn lockable(path: &Path) -> Result<File> {
+    let open = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        File::options().create(true).truncate(false).write(true).open(path)
+    };
+    open().with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn delete(path: &Path) -> Result<()> {

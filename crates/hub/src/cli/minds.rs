@@ -41,9 +41,14 @@ impl Run for Minds {
     }
 }
 
+pub async fn named(hub: &Client, typed: &str) -> Result<Option<Mind>> {
+    Ok(hub.minds().await?.into_iter().find(|mind| name::fold(&mind.name) == name::fold(typed.trim())))
+}
+
 async fn find(hub: &Client, typed: &str) -> Result<Mind> {
-    let mind = hub.minds().await?.into_iter().find(|mind| name::fold(&mind.name) == name::fold(typed.trim()));
-    mind.ok_or_else(|| Exit::NOT_FOUND.because(format!("no mind is called {typed:?}; see `synapse-hub mind list`")))
+    named(hub, typed)
+        .await?
+        .ok_or_else(|| Exit::NOT_FOUND.because(format!("no mind is called {typed:?}; see `synapse-hub mind list`")))
 }
 
 /// The key alone is the output, so that a script can capture it.

@@ -1,14 +1,17 @@
 //! The command line: `serve` and `admin` for a hub's operator, and the rest for its users, on the SDK.
 
 mod admin;
+mod agents;
 mod arguments;
 mod chat;
 mod claims;
-#[allow(dead_code)]
+mod connect;
 mod connection;
 mod credentials;
 mod exit;
 mod files;
+mod harness;
+mod hook;
 mod listen;
 mod lock;
 mod log;
@@ -42,16 +45,26 @@ enum Command {
     Login(login::Login),
     /// Delete the saved credential
     Logout,
+    /// Connect a coding agent: make its mind, and install its hooks and its MCP server
+    Connect(connect::Connect),
+    /// Deliver messages to a coding agent, which runs this between its steps
+    Hook(hook::Hook),
     /// Send a message
     Send(Remote<chat::Send>),
     /// Answer a message
     Reply(Remote<chat::Reply>),
+    /// Ask the people a question as a mind, and print the answer
+    Ask(Remote<agents::Ask>),
     /// Take a mind's unread messages
     Poll(Remote<chat::Poll>),
     /// Read or search earlier messages
     History(Remote<chat::History>),
     /// Show who is online, and who has mail waiting
     Who(Remote<who::Who>),
+    /// Hold an agent's deliveries
+    Pause(Remote<agents::Pause>),
+    /// Let an agent have what was held
+    Resume(Remote<agents::Resume>),
     /// Print messages and streams as they come
     Listen(Remote<listen::Listen>),
     /// Send standard input as a bounded stream
@@ -98,11 +111,16 @@ impl Command {
             Self::Serve(command) => command.run().await,
             Self::Login(command) => command.run().await,
             Self::Logout => credentials::forget(),
+            Self::Connect(command) => command.run().await,
+            Self::Hook(command) => command.run().await,
             Self::Send(command) => command.run().await,
             Self::Reply(command) => command.run().await,
+            Self::Ask(command) => command.run().await,
             Self::Poll(command) => command.run().await,
             Self::History(command) => command.run().await,
             Self::Who(command) => command.run().await,
+            Self::Pause(command) => command.run().await,
+            Self::Resume(command) => command.run().await,
             Self::Listen(command) => command.run().await,
             Self::Stream(command) => command.run().await,
             Self::Task(command) => command.run().await,

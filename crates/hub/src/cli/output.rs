@@ -89,7 +89,7 @@ fn write(text: &str) -> Result<()> {
     }
 }
 
-fn harmless(text: &str) -> String {
+pub fn harmless(text: &str) -> String {
     escaped(&text.replace("\r\n", "\n"), |sign| sign.escape_default().to_string())
 }
 

@@ -1,7 +1,10 @@
 //! The commands for a hub's users.
 
+mod agents;
 mod chat;
+mod connect;
 mod credentials;
+mod hooks;
 mod lock;
 mod streams;
 mod tasks;
