@@ -121,16 +121,12 @@ impl Choice {
             Ok(format!("{}:{}", label(path), value.trim().replace('%', "%25").replace(',', "%2C")))
         });
         let key = bounded_key(&parts.collect::<Result<Vec<_>, String>>()?.join(","));
-        let profile = match picks.profile.as_deref().unwrap_or(USUAL) {
-            USUAL => None,
-            pick => Some(
-                self.profiles
-                    .iter()
-                    .find(|(name, _)| name::fold(name) == name::fold(pick))
-                    .ok_or_else(|| unlisted(pick))?
-                    .0
-                    .clone(),
-            ),
+        // A wrong profile must not cost a right key, which would split the conversation.
+        let pick = picks.profile.as_deref().unwrap_or(USUAL);
+        let profile = self.profiles.iter().map(|(name, _)| name).find(|name| name::fold(name) == name::fold(pick));
+        let about_profile = match profile {
+            None if pick != USUAL => format!("no profile: {}", unlisted(pick)),
+            _ => format!("the profile {:?}", profile.map_or(USUAL, |name| name)),
         };
         let words = picks
             .request_field
@@ -139,14 +135,10 @@ impl Choice {
             .filter(|(_, words)| !has_words && words.trim().contains(' '));
         Ok(Decision {
             decided_by: DecidedBy::Model,
-            reason: format!(
-                "the model picked the fields {:?} and the profile {:?}",
-                picks.key_fields,
-                profile.as_deref().unwrap_or(USUAL)
-            ),
+            reason: format!("the model picked the fields {:?} and {about_profile}", picks.key_fields),
             session_key: key.or_else(|| built_in.session_key.clone()),
             request: words.map_or_else(|| built_in.request.clone(), |(_, words)| words.clone()),
-            profile,
+            profile: profile.cloned(),
             ..built_in.clone()
         })
     }

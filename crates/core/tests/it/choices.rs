@@ -37,7 +37,9 @@ fn only_a_present_mind_that_the_prose_names_can_be_picked() {
     assert_eq!(choice(&json!({})).schema()["properties"]["profile"]["enum"], json!(["web/a", "usual"]));
     assert_eq!(decide(&json!({}), &[], "WEB/A").unwrap().profile.as_deref(), Some("web/a"));
     for unlisted in ["web/b", "web/gone", "owner"] {
-        assert!(decide(&json!({}), &[], unlisted).unwrap_err().contains(unlisted));
+        let decision = decide(&json!({"host": "db"}), &["host"], unlisted).unwrap();
+        assert_eq!((decision.profile, decision.session_key.as_deref()), (None, Some("host:db")));
+        assert!(decision.reason.contains("not on the list"));
     }
 }
 
