@@ -43,9 +43,9 @@ pub use synapse_core::chat::{Draft, HistoryQuery, Message, PollQuery, ReadReques
 pub use synapse_core::stream::{
     FrameType, StreamBounds, StreamConsumer, StreamError, StreamFrame, StreamProducer, parse_stream_frame,
 };
-pub use synapse_core::{EventId, FileId, MessageId, ThreadId, TokenId};
+pub use synapse_core::{EventId, FileId, MessageId, OutboxId, ThreadId, TokenId, WebhookId};
 pub use synapse_core::{
-    Limit, Page, Paging, Problem, Settings, SettingsPatch, Timestamp, accounts, chat, reaction, work,
+    Limit, Page, Paging, Problem, Settings, SettingsPatch, Timestamp, accounts, chat, outbox, reaction, work,
 };
 
 /// An id that no one else will pick: an idempotency key, a `client_msg_id` or a `stream_id`.

@@ -49,6 +49,10 @@ ids! {
     SourceId "",
     EventId "",
     RunId "",
+    /// An item of the outbox.
+    OutboxId "",
+    /// An outgoing webhook.
+    WebhookId "",
 }
 
 impl MessageId {

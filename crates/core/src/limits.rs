@@ -27,6 +27,10 @@ pub struct Limits {
     pub model_calls_per_run: usize,
     /// How long the dispatcher waits for its model.
     pub dispatch_seconds: f64,
+    /// How often a server that fails is tried for one message.
+    pub outbox_tries: u32,
+    /// Outgoing ones, per workspace.
+    pub webhooks: usize,
 }
 
 impl Default for Limits {
@@ -50,6 +54,8 @@ impl Default for Limits {
             runs_at_once: 8,
             model_calls_per_run: 25,
             dispatch_seconds: 10.0,
+            outbox_tries: 12,
+            webhooks: 20,
         }
     }
 }

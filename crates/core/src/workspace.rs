@@ -1,8 +1,9 @@
 //! A workspace's slowly changing state, small enough to keep in memory whole.
 
 use crate::accounts::{Actor, BusToken, Roster};
+use crate::outbox::Subscription;
 use crate::reaction::{Document, Instructions, Profile, Source};
-use crate::{Error, MessageId, Result, Settings, SourceId, ThreadId, TokenId, WorkspaceId, name};
+use crate::{Error, MessageId, Result, Settings, SourceId, ThreadId, TokenId, WebhookId, WorkspaceId, name};
 use std::collections::BTreeMap;
 
 /// One consistent view of everything that a request checks before it touches the log.
@@ -22,6 +23,7 @@ pub struct Workspace {
     pub profiles: Vec<Profile>,
     pub reaction: Instructions,
     pub routing: Instructions,
+    pub webhooks: Vec<Subscription>,
 }
 
 impl Workspace {
@@ -35,6 +37,10 @@ impl Workspace {
 
     pub fn source(&self, id: SourceId) -> Option<&Source> {
         self.sources.iter().find(|source| source.id == id)
+    }
+
+    pub fn webhook(&self, id: WebhookId) -> Option<&Subscription> {
+        self.webhooks.iter().find(|webhook| webhook.id == id)
     }
 
     pub fn source_named(&self, typed: &str) -> Result<&Source> {

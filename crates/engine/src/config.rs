@@ -14,6 +14,7 @@ pub struct Config {
     pub files: Option<PathBuf>,
     pub setup_code: Option<String>,
     pub open_registration: bool,
+    pub allow_private_urls: bool,
     pub limits: Limits,
     pub models: BTreeMap<String, ModelSettings>,
     pub tools: BTreeMap<String, ToolServerSettings>,

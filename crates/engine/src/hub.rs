@@ -13,7 +13,7 @@ use std::sync::Arc;
 use synapse_core::{Limits, Result, Timestamp, Workspace, WorkspaceId};
 use synapse_store::workspaces::{self, Identity};
 use synapse_store::{Access, Store, bus::names, chat::messages};
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 /// What all workspaces share.
 pub(crate) struct Services {
@@ -26,6 +26,7 @@ pub(crate) struct Services {
     pub budget: Arc<Budget>,
     pub models: Models,
     pub outside: Outside,
+    pub couriers: TaskTracker,
     pub tool_servers: ToolServers,
     pub stopping: CancellationToken,
 }
@@ -42,7 +43,7 @@ impl Hub {
     /// Opens the data, upgrading it if need be, and starts the background work.
     pub async fn open(config: Config) -> anyhow::Result<Arc<Self>> {
         let (store, objects) = config.open_storage(Access::Serve).await?;
-        let Config { setup_code, open_registration, limits, models, tools, services, .. } = config;
+        let Config { setup_code, open_registration, allow_private_urls, limits, models, tools, services, .. } = config;
         let proposed = Identity { hub_id: format!("syn-{:08x}", rand::random::<u32>()), signing_key: secret::random() };
         let identity = store.write_hub(move |db, now| {
             names::all_leave(db, now)?;
@@ -57,7 +58,8 @@ impl Hub {
             signer: Signer::new(&signing_key)?,
             guard: Guard::default(),
             models: Models::new(models)?,
-            outside: Outside::new(services)?,
+            outside: Outside::new(services, allow_private_urls)?,
+            couriers: TaskTracker::new(),
             tool_servers: ToolServers::new(tools)?,
             budget: Arc::new(Budget::new(&limits)),
             limits,
@@ -98,6 +100,8 @@ impl Hub {
     /// Returns when all that is queued is on disk.
     pub async fn finish_shutdown(&self) -> Result<()> {
         self.services.tool_servers.close().await;
+        self.services.couriers.close();
+        self.services.couriers.wait().await;
         upkeep::save_last_seen(self, Timestamp::default()).await?;
         self.services.store.write_hub(|_, _| Ok(())).await
     }

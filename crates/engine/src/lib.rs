@@ -11,6 +11,7 @@ mod chat;
 mod config;
 mod hub;
 mod models;
+mod outbox;
 mod outside;
 mod reactions;
 mod runs;

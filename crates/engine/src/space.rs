@@ -1,6 +1,7 @@
 use crate::bus::Room;
 use crate::chat::Bells;
 use crate::hub::Services;
+use crate::outbox::Courier;
 use crate::reactions::Dispatchers;
 use crate::runs::Scheduler;
 use parking_lot::RwLock;
@@ -17,6 +18,7 @@ pub(crate) struct Space {
     pub bells: Bells,
     pub dispatchers: Dispatchers,
     pub scheduler: Scheduler,
+    pub courier: Courier,
     /// Wakes those who follow the log of tasks and claims.
     pub log_changed: Notify,
     pub question_closed: Notify,
@@ -35,9 +37,11 @@ impl Space {
             question_closed: Notify::new(),
             services,
             scheduler: Scheduler::default(),
+            courier: Courier::default(),
             workspace: RwLock::new(workspace),
         });
         tokio::spawn(space.stopping.clone().run_until_cancelled_owned(Scheduler::serve(space.clone())));
+        space.couriers.spawn(Courier::serve(space.clone()));
         space
     }
 

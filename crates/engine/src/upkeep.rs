@@ -3,7 +3,7 @@
 use crate::{Hub, accounts, chat, work};
 use std::{sync::Arc, time::Duration};
 use synapse_core::{Result, Timestamp};
-use synapse_store::{accounts::members, bus::receipts, retries, work::cards};
+use synapse_store::{accounts::members, bus::receipts, outbox::items, retries, work::cards};
 use tokio::time::{self, Instant, MissedTickBehavior};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -21,7 +21,7 @@ pub(crate) fn start(hub: &Arc<Hub>) {
         hub.loops.lock().await.forget_old();
         hub.spaces().iter().for_each(|space| space.room.forget_old_takeovers());
         save_last_seen(&hub, Timestamp::now() - 2 * MINUTE).await?;
-        let forget = [retries::forget_old, receipts::forget_old_dead_letters, cards::forget_old];
+        let forget = [retries::forget_old, receipts::forget_old_dead_letters, cards::forget_old, items::forget_old];
         hub.services.store.write_hub(move |db, now| forget.iter().try_for_each(|forget| forget(db, now))).await
     });
 }

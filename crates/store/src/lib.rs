@@ -9,6 +9,7 @@ pub mod bus;
 pub mod chat;
 mod db;
 mod migrations;
+pub mod outbox;
 pub mod reactions;
 mod readers;
 pub mod retries;

@@ -12,6 +12,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0003_runs.sql"),
     include_str!("../migrations/0004_agents.sql"),
     include_str!("../migrations/0005_sources.sql"),
+    include_str!("../migrations/0006_outbox.sql"),
 ];
 
 /// Brings the schema up to date, each migration in a transaction of its own.

@@ -3,6 +3,7 @@
 use crate::accounts::{members, pauses, tokens};
 use crate::chat::threads;
 use crate::db::Json;
+use crate::outbox::webhooks;
 use crate::reactions::{instructions, profiles, sources};
 use crate::{Db, Tx};
 use std::sync::Arc;
@@ -52,6 +53,7 @@ pub fn load(db: &Db, id: WorkspaceId) -> Result<Arc<Workspace>> {
         profiles: profiles::all(db, id)?,
         reaction: instructions::current(db, id, Document::Reaction)?,
         routing: instructions::current(db, id, Document::Routing)?,
+        webhooks: webhooks::all(db, id)?,
     }))
 }
 

@@ -4,6 +4,7 @@ mod accounts;
 mod agents;
 mod chat;
 mod files;
+mod outbox;
 mod reactions;
 mod runs;
 mod work;

@@ -93,6 +93,12 @@ impl Message {
         self.metadata.get("event_id").filter(|_| is_record)?.as_i64().map(EventId)
     }
 
+    /// In a session, whether it is something to answer: a person's words, an event's record or a task's note.
+    pub fn is_request(&self) -> bool {
+        let is_passed_on = [EVENT_SOURCE, TASK_SOURCE].contains(&self.metadata_text("source"));
+        self.role == Role::Human || (self.role == Role::System && is_passed_on)
+    }
+
     /// A source may be called anything, so the name alone does not make an author.
     pub fn is_from(&self, name: &str) -> bool {
         self.role != Role::System && self.sender == name

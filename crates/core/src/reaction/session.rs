@@ -23,6 +23,9 @@ pub struct Session {
     /// Who answers.
     pub profile: String,
     pub running: bool,
+    /// Answers to its events go back to their service. What a person writes here stays in the hub, with its answer,
+    /// but the model remembers both.
+    pub replies_outward: bool,
     /// The session that was busy when this one was opened in its place.
     #[schema(required)]
     pub continues_id: Option<ThreadId>,

@@ -9,6 +9,7 @@ mod digests;
 mod envelopes;
 mod json;
 mod names;
+mod outbox;
 mod receipts;
 mod routes;
 mod routing;

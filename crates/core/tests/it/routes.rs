@@ -39,6 +39,7 @@ pub fn workspace() -> Workspace {
         profiles: Vec::new(),
         paused: Default::default(),
         sources: Vec::new(),
+        webhooks: Vec::new(),
         reaction: unwritten(Document::Reaction),
         routing: unwritten(Document::Routing),
     }

@@ -5,6 +5,7 @@ use synapse_core::{Settings, ThreadId, Timestamp};
 fn is_joinable(ttl_minutes: f64, idle_millis: i64) -> bool {
     let session = Session {
         running: false,
+        replies_outward: false,
         continues_id: None,
         last_run: None,
         id: ThreadId(2),

@@ -2,6 +2,7 @@
 
 use super::{Party, Upload, questions};
 use crate::bus::{Frames, Seat};
+use crate::outbox;
 use crate::runs::{self, Request};
 use crate::space::Space;
 use std::{rc::Rc, sync::Arc};
@@ -67,7 +68,7 @@ impl<'a> Outgoing<'a> {
         let (content, answered) = questions::as_answer(tx, question, content)?;
         let plain = Message::new(route.thread, sender.actor.role(), sender.name().into(), content, tx.now);
         let mut message = Message { target: route.target.clone(), metadata, ..plain };
-        if let Some(quoted) = quoted {
+        if let Some(quoted) = &quoted {
             message.reply_to_id = Some(quoted.message.id);
             message.quote(&quoted.message);
         }
@@ -100,6 +101,7 @@ impl<'a> Outgoing<'a> {
             let session = sessions::get(tx, tx.id(), route.thread)?;
             runs::request_answer(tx, space, &session, Request::from_inside(entry.message.id))?;
         }
+        outbox::follow_message(tx, space, &entry, quoted.as_ref())?;
         let sent = Rc::new(Sent { entry, route, seats });
         let (published, space) = (sent.clone(), space.clone());
         tx.on_commit(move || {

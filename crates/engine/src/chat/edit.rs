@@ -3,7 +3,7 @@
 use super::deliver::{mentions, tell_watchers};
 use super::party::present;
 use super::{Upload, files::check_count, questions};
-use crate::Caller;
+use crate::{Caller, outbox};
 use synapse_core::bus::Notice;
 use synapse_core::chat::{self, Edit, Entry, File, Message, Reader, ThreadKind};
 use synapse_core::{Error, MessageId, Result};
@@ -50,6 +50,7 @@ impl Caller {
             if entry.message.is_question() {
                 questions::close(tx, &caller.space, id, None)?;
             }
+            outbox::withdraw(tx, &caller.space, id)?;
             messages::delete(tx, &entry)
         })
         .await

@@ -42,7 +42,11 @@ impl Api {
     }
 
     pub fn post<'a>(&self, segments: impl IntoIterator<Item = &'a str>, body: &Value) -> RequestBuilder {
-        self.client.post(self.url(segments)).timeout(CALL_LASTS).json(body)
+        self.post_to(self.url(segments), body)
+    }
+
+    pub fn post_to(&self, url: Url, body: &Value) -> RequestBuilder {
+        self.client.post(url).timeout(CALL_LASTS).json(body)
     }
 
     pub async fn send(&self, request: RequestBuilder) -> Result<Answer, Failure> {

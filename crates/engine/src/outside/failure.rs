@@ -3,7 +3,7 @@
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 use std::time::{Duration, SystemTime};
-use synapse_core::text;
+use synapse_core::{outbox::Setback, text};
 
 const DETAIL_CHARS: usize = 300;
 
@@ -20,13 +20,13 @@ pub(crate) struct Failure {
 impl Failure {
     /// The library's own text is not used, because it holds the URL.
     pub(super) fn unanswered(server: &str, error: &reqwest::Error) -> Self {
-        let (what, status) = match error {
-            _ if error.is_builder() => ("cannot be sent this token or address", Some(StatusCode::BAD_REQUEST)),
-            _ if error.is_connect() => ("cannot be reached", None),
-            _ if error.is_timeout() => ("did not answer in time", None),
-            _ => ("broke off the connection", None),
+        let what = match error {
+            _ if error.is_builder() => return Self::unsendable(format!("{server} cannot be sent such a token or URL")),
+            _ if error.is_connect() => "cannot be reached",
+            _ if error.is_timeout() => "did not answer in time",
+            _ => "broke off the connection",
         };
-        Self { cause: format!("{server} {what}"), status, retry_after: None }
+        Self { cause: format!("{server} {what}"), status: None, retry_after: None }
     }
 
     pub(super) fn refused(server: &str, status: StatusCode, detail: &str, retry_after: Option<Duration>) -> Self {
@@ -34,6 +34,19 @@ impl Failure {
         let colon = if detail.is_empty() { "" } else { ": " };
         let cause = format!("{server} answered HTTP {}{colon}{detail}", status.as_u16());
         Self { cause, status: Some(status), retry_after }
+    }
+
+    /// For a call that could not be made, and never will be.
+    pub fn unsendable(cause: impl ToString) -> Self {
+        Self { cause: cause.to_string(), status: Some(StatusCode::BAD_REQUEST), retry_after: None }
+    }
+
+    pub fn setback(&self) -> Setback {
+        match self.status {
+            Some(StatusCode::TOO_MANY_REQUESTS) => Setback::RateLimited(self.retry_after),
+            _ if self.is_passing() => Setback::Passing(self.retry_after),
+            _ => Setback::Refused,
+        }
     }
 
     /// Whether the same call may succeed later.

@@ -3,6 +3,8 @@
 
 mod api;
 mod failure;
+mod github;
+mod guarded;
 mod slack;
 mod telegram;
 
@@ -21,15 +23,19 @@ const SILENCE_LASTS: Duration = Duration::from_secs(90);
 pub(crate) struct Outside {
     pub telegram: telegram::Telegram,
     pub slack: slack::Slack,
+    pub github: github::Github,
+    pub guarded: guarded::Guarded,
 }
 
 impl Outside {
-    pub fn new(urls: ServiceUrls) -> anyhow::Result<Self> {
-        let client = Client::builder().user_agent(USER_AGENT).connect_timeout(CONNECTING_LASTS);
-        let client = client.read_timeout(SILENCE_LASTS).referer(false).build()?;
+    pub fn new(urls: ServiceUrls, allow_private_urls: bool) -> anyhow::Result<Self> {
+        let builder = || Client::builder().user_agent(USER_AGENT).connect_timeout(CONNECTING_LASTS);
+        let client = builder().read_timeout(SILENCE_LASTS).referer(false).build()?;
         Ok(Self {
             telegram: telegram::Telegram(Api::new("Telegram", &client, urls.telegram_api, "https://api.telegram.org")?),
             slack: slack::Slack(Api::new("Slack", &client, urls.slack_api, "https://slack.com")?),
+            github: github::Github(Api::new("GitHub", &client, urls.github_api, "https://api.github.com")?),
+            guarded: guarded::Guarded::new(builder(), allow_private_urls)?,
         })
     }
 }

@@ -1,8 +1,9 @@
 //! From a request to the run that will answer it.
 
-use crate::space::Space;
+use crate::{outbox, space::Space};
 use std::{sync::Arc, time::Duration};
 use synapse_core::bus::Notice;
+use synapse_core::outbox::{Failed, FailedKind};
 use synapse_core::reaction::{Run, RunStatus, Session};
 use synapse_core::{MessageId, Result, ThreadId, name};
 use synapse_store::Tx;
@@ -34,7 +35,9 @@ pub(crate) fn request_answer(tx: &mut Tx, space: &Arc<Space>, session: &Session,
     {
         return Ok(());
     }
-    let waiting = runs::last(tx, session.id)?.filter(|run| run.status == RunStatus::Queued);
+    // An answer that leaves the hub must not also be the answer to a request from inside.
+    let may_merge = |run: &Run| !session.replies_outward || run.answers_event == request.is_event;
+    let waiting = runs::last(tx, session.id)?.filter(|run| run.status == RunStatus::Queued && may_merge(run));
     let order = Order {
         profile: &session.profile,
         request: request.message,
@@ -47,6 +50,12 @@ pub(crate) fn request_answer(tx: &mut Tx, space: &Arc<Space>, session: &Session,
     }
     announce(tx, space, session.id);
     Ok(())
+}
+
+pub(super) fn fail(tx: &mut Tx, space: &Arc<Space>, run: &Run, error: &str) -> Result<()> {
+    runs::set_status(tx, run, RunStatus::Failed, Some(error))?;
+    let failed = Failed { kind: FailedKind::Run, id: run.id.0, session_id: Some(run.session_id), error };
+    outbox::follow_failure(tx, space, failed)
 }
 
 /// Tells the watchers and the scheduler that the session's runs have changed.

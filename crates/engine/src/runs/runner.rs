@@ -1,9 +1,10 @@
 //! One attempt at a run: call the model, run the tools that it asks for, and so on until it answers.
 
-use super::Tenure;
 use super::material::{self, Fit};
+use super::{Tenure, queue};
 use crate::chat::{Outgoing, Party, read_images, route_in};
 use crate::models::{Model, Prompt, Remedy, Reply};
+use crate::outbox;
 use crate::streams::Narration;
 use crate::tools::Toolbox;
 use anyhow::{Context, anyhow, bail, ensure};
@@ -22,6 +23,7 @@ const RETRIES: ExponentialBuilder =
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
 pub(super) async fn run(tenure: Tenure, run: Run) {
+    let _typing = outbox::show_typing(&tenure.space, &run);
     let limit = tenure.space.workspace().settings.run_timeout_seconds;
     let mut narration = Narration::new(tenure.space.clone(), &run);
     let attempt = time::timeout(seconds(limit), answer(&tenure, run, seconds(limit), &mut narration)).await;
@@ -34,7 +36,7 @@ pub(super) async fn run(tenure: Tenure, run: Run) {
     // Left unrecorded, the run would be started again, and spend tokens on an answer that cannot be stored.
     loop {
         let error = error.clone();
-        match tenure.write(move |tx, _, run| runs::set_status(tx, run, RunStatus::Failed, Some(&error))).await {
+        match tenure.write(move |tx, space, run| queue::fail(tx, space, run, &error)).await {
             Err(error) if error.code == Code::Unavailable => time::sleep(PAUSE_AFTER_FAILURE).await,
             _ => return,
         }
@@ -129,13 +131,14 @@ impl Runner<'_> {
         let round = ToolRound { text, calls };
         let stored = self.tenure.write(move |tx, _, run| {
             rounds::add(tx, run, &round)?;
-            // What people wrote meanwhile is heard now, and needs no run of its own.
-            match runs::open(tx, run.session_id)?.get(1).filter(|next| !next.answers_event) {
-                Some(next) => runs::absorb(tx, run.id, next).map(|()| next.request_id),
-                None => Ok(run.request_id),
+            // What people wrote meanwhile is heard now, and needs no run of its own, unless answers leave the hub.
+            let hears = !sessions::get(tx, tx.id(), run.session_id)?.replies_outward;
+            match runs::open(tx, run.session_id)?.get(1).filter(|next| hears && !next.answers_event) {
+                Some(next) => runs::absorb(tx, run.id, next).map(|()| (next.request_id, hears)),
+                None => Ok((run.request_id, hears)),
             }
         });
-        (self.run.request_id, self.fit.hears_people) = (stored.await?, true);
+        (self.run.request_id, self.fit.hears_people) = stored.await?;
         Ok(())
     }
 
@@ -153,7 +156,9 @@ impl Runner<'_> {
             answer.quoted = messages::find(tx, run.request_id)?;
             answer.metadata.insert("run_id".into(), run.id.0.into());
             answer.metadata.extend(stream_id.clone().map(|id| ("stream_id".into(), id.into())));
-            answer.deliver(tx, space)?;
+            let event = answer.quoted.as_ref().and_then(|request| request.message.event_id());
+            let sent = answer.deliver(tx, space)?;
+            event.map_or(Ok(()), |event| outbox::reply_to_event(tx, space, event, &sent.entry.message))?;
             runs::set_status(tx, run, RunStatus::Done, None)
         });
         stored.await?;

@@ -1,6 +1,6 @@
 //! Starts a workspace's runs: each when it is due, a few at a time, and its sources taking turns.
 
-use super::queue::announce;
+use super::queue::{announce, fail};
 use super::{Tenure, budget, recalls, runner};
 use crate::space::Space;
 use foldhash::HashMap;
@@ -120,10 +120,10 @@ fn recover(tx: &mut Tx, space: &Arc<Space>) -> Result<usize> {
             continue;
         }
         match runs::has_called_tool(tx, run.id)? {
-            true => runs::set_status(tx, &run, RunStatus::Failed, Some(INTERRUPTED))?,
+            true => fail(tx, space, &run, INTERRUPTED)?,
             false if run.attempts >= MOST_ATTEMPTS => {
                 let error = format!("the run was cut off {MOST_ATTEMPTS} times, so it was not started again");
-                runs::set_status(tx, &run, RunStatus::Failed, Some(&error))?
+                fail(tx, space, &run, &error)?
             }
             false => runs::set_status(tx, &run, RunStatus::Queued, None)?,
         }

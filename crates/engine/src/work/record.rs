@@ -2,7 +2,7 @@
 
 use crate::bus::Frames;
 use crate::chat::{Outgoing, Party, route_in};
-use crate::space::Space;
+use crate::{outbox, space::Space};
 use std::sync::Arc;
 
 use synapse_core::bus::ReleaseIds;
@@ -25,6 +25,7 @@ impl Recorder<'_> {
     /// Once it is on disk, the whole bus hears of it, unless it is a checkpoint.
     pub fn record(&self, tx: &mut Tx, change: Change) -> Result<Change> {
         log::record(tx, self.actor, &change)?;
+        outbox::follow_task(tx, self.space, self.actor, &change)?;
         let notice = change.notice(self.actor, self.release.clone()).filter(|_| change.is_announced());
         let space = self.space.clone();
         tx.on_commit(move || {

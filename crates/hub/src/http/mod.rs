@@ -6,6 +6,7 @@ mod chat;
 mod extract;
 mod files;
 mod meta;
+mod outbox;
 mod respond;
 mod routing;
 mod sessions;
@@ -45,6 +46,7 @@ fn routes() -> Routes {
         sources::routes(),
         routing::routes(),
         sessions::routes(),
+        outbox::routes(),
         meta::routes(),
     ];
     subjects.into_iter().fold(Routes::with_openapi(<Base as utoipa::OpenApi>::openapi()), Routes::merge)

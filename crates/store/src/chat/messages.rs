@@ -5,7 +5,7 @@ use crate::bus::mail;
 use crate::db::{FromRow, Json, Row};
 use crate::{Db, Tx};
 use synapse_core::chat::{Entry, Hop, Message, Role, Route, ThreadKind};
-use synapse_core::{MessageId, Result, Timestamp, WorkspaceId};
+use synapse_core::{MessageId, Result, ThreadId, Timestamp, WorkspaceId};
 
 const SELECT: &str = "SELECT m.thread_id, m.role, m.sender, m.content, m.created_at, m.id, m.target, m.edited_at,
                              m.reply_to_id, m.metadata, t.kind, t.name, m.workspace_id, m.audience, m.addresses,
@@ -59,6 +59,18 @@ pub fn find(db: &Db, id: MessageId) -> Result<Option<Entry>> {
 
 pub fn sender(db: &Db, id: MessageId) -> Result<Option<String>> {
     db.maybe("SELECT sender FROM messages WHERE id = ?1", &[&id])
+}
+
+/// Without its files.
+pub fn newest_request(db: &Db, session: ThreadId) -> Result<Option<Message>> {
+    let sql = format!("{SELECT} WHERE m.thread_id = ?1 AND m.id < ?2 AND m.role <> 'agent' ORDER BY m.id DESC LIMIT 1");
+    let mut before = MessageId::MAX;
+    loop {
+        match db.maybe::<Entry>(&sql, &[&session, &before])?.map(|entry| entry.message) {
+            Some(message) if !message.is_request() => before = message.id,
+            newest => return Ok(newest),
+        }
+    }
 }
 
 /// The next messages of all workspaces, without their files.

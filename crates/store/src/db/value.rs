@@ -4,10 +4,11 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::{borrow::Cow, time::Duration};
 use synapse_core::accounts::MemberKind;
 use synapse_core::chat::{Audience, DeliveryState, Progress, QuestionStatus, Role, ThreadKind};
+use synapse_core::outbox::OutboxStatus;
 use synapse_core::reaction::{DecidedBy, Document, EventStatus, OnBusy, RunStatus, SourceKind};
 use synapse_core::work::TaskStatus;
 use synapse_core::{EventId, FileId, MemberId, MessageId, RunId, SourceId, ThreadId, Timestamp, TokenId, WorkspaceId};
-use synapse_core::{json, text};
+use synapse_core::{OutboxId, WebhookId, json, text};
 
 /// A parameter. A null has a type too, because PostgreSQL prepares a statement for fixed types.
 pub(crate) enum Param<'a> {
@@ -103,7 +104,8 @@ stored_as! { Int: u64, usize; |count| i64::try_from(*count).unwrap_or(i64::MAX);
 stored_as! { Int: Duration; |span| (Timestamp(0) + *span).0; |millis| Some(Timestamp(millis).since(Timestamp(0))); }
 stored_as! { Int: bool; |flag| i64::from(*flag); |number| Some(number != 0); }
 stored_as! {
-    Int: WorkspaceId, MemberId, MessageId, ThreadId, FileId, TokenId, SourceId, EventId, RunId, Timestamp;
+    Int: WorkspaceId, MemberId, MessageId, ThreadId, FileId, TokenId, SourceId, EventId, RunId, OutboxId, WebhookId,
+        Timestamp;
     |id| id.0;
     |number| Some(Self(number));
 }
@@ -111,7 +113,7 @@ stored_as! { Text: str; |words| text::without_nul(words); }
 stored_as! { Text: String; |words| text::without_nul(words); |words| Some(words.into()); }
 stored_as! {
     Text: MemberKind, Role, Audience, ThreadKind, Progress, DeliveryState, SourceKind, Document, EventStatus, DecidedBy,
-        TaskStatus, RunStatus, OnBusy, QuestionStatus;
+        OutboxStatus, TaskStatus, RunStatus, OnBusy, QuestionStatus;
     |keyword| keyword.as_str().into();
     |word| Self::from_word(word);
 }

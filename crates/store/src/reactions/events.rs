@@ -71,6 +71,11 @@ pub fn source_of(db: &Db, id: EventId) -> Result<SourceId> {
     db.one("SELECT source_id FROM events WHERE id = ?1", &[&id])
 }
 
+/// Whom the event was routed to.
+pub fn profile_of(db: &Db, id: EventId) -> Result<Option<String>> {
+    db.one("SELECT profile FROM events WHERE id = ?1", &[&id])
+}
+
 /// Where the event's answer goes, if its service has such a place.
 pub fn reply_to(db: &Db, id: EventId) -> Result<Option<ReplyTo>> {
     let stored = db.maybe::<Option<Json<ReplyTo>>>("SELECT reply_to FROM events WHERE id = ?1", &[&id])?;

@@ -7,7 +7,8 @@ use synapse_core::chat::ThreadKind;
 use synapse_core::reaction::{LastRun, RunStatus, Session, Source};
 use synapse_core::{Error, EventId, Paging, Result, SourceId, ThreadId, WorkspaceId};
 
-const SELECT: &str = "SELECT t.id, t.name, s.source, s.session_key, s.profile, s.running, s.continues_id,
+const SELECT: &str = "SELECT t.id, t.name, s.source, s.session_key, s.profile, s.running,
+                             (SELECT COUNT(reply_token) FROM sources WHERE id = s.source_id), s.continues_id,
                              s.last_run_status, s.last_run_error, t.created_at, t.last_active_at
                       FROM sessions s CROSS JOIN threads t WHERE t.id = s.thread_id";
 
@@ -20,6 +21,7 @@ impl FromRow for Session {
             session_key: row.take()?,
             profile: row.take()?,
             running: row.take()?,
+            replies_outward: row.take()?,
             continues_id: row.take()?,
             last_run: match (row.take::<Option<RunStatus>>()?, row.take()?) {
                 (Some(status), error) => Some(LastRun { status, error }),
@@ -43,6 +45,7 @@ pub struct Opening<'a> {
 
 pub fn open(tx: &Tx, Opening { name, profile, source, key, continues_id }: Opening) -> Result<Session> {
     let thread = threads::create(tx, tx.id(), ThreadKind::Session, name, tx.now)?;
+    let replies_outward = source.is_some_and(Source::replies_outward);
     let (source_id, source) = source.map(|source| (source.id, source.name.clone())).unzip();
     tx.run(
         "INSERT INTO sessions (thread_id, workspace_id, source_id, source, session_key, profile, continues_id)
@@ -56,6 +59,7 @@ pub fn open(tx: &Tx, Opening { name, profile, source, key, continues_id }: Openi
         session_key: key.map(Into::into),
         profile: profile.into(),
         running: false,
+        replies_outward,
         continues_id,
         last_run: None,
         created_at: tx.now,

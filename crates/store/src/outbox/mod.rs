@@ -1,0 +1,5 @@
+//! What goes to the outside, and who has asked for it.
+
+pub mod items;
+pub mod lanes;
+pub mod webhooks;
