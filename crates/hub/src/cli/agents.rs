@@ -1,7 +1,7 @@
 //! `ask`, `pause` and `resume`.
 
 use super::arguments::{self, Text};
-use super::chat::LONGEST_REQUEST;
+use super::chat::{DEAD_AFTER, LONGEST_REQUEST};
 use super::exit::Exit;
 use super::output::Format;
 use super::remote::Run;
@@ -12,6 +12,7 @@ use serde_json::json;
 use std::time::Duration;
 use synapse_client::chat::{self, QuestionState, QuestionStatus};
 use synapse_client::{Client, MessageId, ReadRequest};
+use tokio::time;
 
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 
@@ -52,9 +53,10 @@ impl Run for Ask {
 /// Waits until the question is no longer open, across restarts of the hub.
 pub async fn outcome(hub: &Client, question: MessageId) -> synapse_client::Result<QuestionState> {
     loop {
-        match hub.question(question, LONGEST_REQUEST).await {
+        let Ok(state) = time::timeout(DEAD_AFTER, hub.question(question, LONGEST_REQUEST)).await else { continue };
+        match state {
             Ok(state) if state.status == QuestionStatus::Open => {}
-            Err(error) if error.is_transient() => tokio::time::sleep(RETRY_AFTER).await,
+            Err(error) if error.is_transient() => time::sleep(RETRY_AFTER).await,
             outcome => return outcome,
         }
     }

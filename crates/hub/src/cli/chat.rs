@@ -14,6 +14,8 @@ use synapse_client::{accounts::MemberKind, chat::AckMode};
 
 /// Under the minute for which proxies commonly let a request be silent.
 pub const LONGEST_REQUEST: Duration = Duration::from_secs(50);
+/// A connection can die without a word, as when a laptop sleeps.
+pub const DEAD_AFTER: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Send {

@@ -66,7 +66,7 @@ impl Connect {
         }
         files::delete(key_file)?;
         _ = fs::remove_dir_all(key_file.with_extension("windows"));
-        output::line(&format!("Deleted {}. The mind stays on the hub; see `synapse-hub mind`", key_file.display()))
+        output::line(&format!("Deleted {}. The mind stays, and --new-key connects it again", key_file.display()))
     }
 
     fn carry_out(&self, changes: &[Change]) -> Result<()> {

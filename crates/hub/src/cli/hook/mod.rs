@@ -50,6 +50,12 @@ struct Input {
     tool_input: Value,
 }
 
+impl Input {
+    fn as_context(&self, text: String) -> Value {
+        json!({"hookSpecificOutput": {"hookEventName": self.hook_event_name, "additionalContext": text}})
+    }
+}
+
 impl Hook {
     pub async fn run(self) -> Result<()> {
         // Never `Exit::BAD_INPUT`: to a harness, that code means "stop what you were doing".
@@ -72,8 +78,6 @@ impl Hook {
     }
 
     async fn step(&self, window: &Window, moment: Moment, input: &Input) -> Result<()> {
-        let as_context =
-            |text| json!({"hookSpecificOutput": {"hookEventName": input.hook_event_name, "additionalContext": text}});
         if input.agent_id.is_some() && moment != Moment::Approval {
             return Ok(());
         }
@@ -88,7 +92,7 @@ impl Hook {
                 }
                 let seat = window.report(SeatState::Working).await?;
                 approval::withdraw(window).await?;
-                window.hand_over(&seat.name, as_context).await.map(drop)
+                window.hand_over(&seat.name, |text| input.as_context(text)).await.map(drop)
             }
             Moment::Approval => approval::ask(window, input, self.approvals).await,
             Moment::Blocked => window.report(SeatState::NeedsYou).await.map(drop),
@@ -105,8 +109,14 @@ impl Hook {
         let continuations = window.continuations();
         let so_far = if input.stop_hook_active { continuations.raise()? } else { continuations.clear().map(|()| 0)? };
         if self.harness != Harness::Claude || so_far < CLAUDE_CONTINUATIONS {
-            let seat = window.report(SeatState::Working).await?;
-            if window.hand_over(&seat.name, |text| json!({"decision": "block", "reason": text})).await? {
+            let keep_going = |text| match self.harness {
+                // It would show a reason to the model twice, and to the person as an error.
+                Harness::Claude => input.as_context(text),
+                _ => json!({"decision": "block", "reason": text}),
+            };
+            if let Ok(seat) = window.report(SeatState::Working).await
+                && let Ok(true) = window.hand_over(&seat.name, keep_going).await
+            {
                 return Ok(());
             }
         }

@@ -3,7 +3,7 @@
 //! This only rings. The hooks of the new turn deliver the messages, so a ring that is lost loses none.
 
 use super::window::{Window, is_outage};
-use crate::cli::chat::LONGEST_REQUEST;
+use crate::cli::chat::{DEAD_AFTER, LONGEST_REQUEST};
 use crate::cli::exit::Exit;
 use crate::cli::harness::Harness;
 use crate::cli::{connection, files, output};
@@ -13,7 +13,7 @@ use std::process::Stdio;
 use std::time::Duration;
 use synapse_client::accounts::{SeatDetails, SeatState};
 use tokio::process::Command;
-use tokio::time::{self, Instant};
+use tokio::time::{self, Instant, error::Elapsed};
 
 const RING: &str = "New messages are waiting on Synapse.";
 const BEAT: Duration = Duration::from_secs(1);
@@ -47,7 +47,8 @@ pub async fn watch(window: &Window) -> Result<()> {
         }
         (Ok(()), _) => {
             if queue_in_codex(window).await.is_err() {
-                _ = window.update(SeatDetails { wakeable: Some(false), ..in_state(SeatState::Idle) }).await;
+                _ = window.report(SeatState::Idle).await;
+                _ = window.update(SeatDetails { wakeable: Some(false), ..SeatDetails::default() }).await;
             }
             Ok(())
         }
@@ -57,8 +58,10 @@ pub async fn watch(window: &Window) -> Result<()> {
 /// Outlasts a hub that is down, but not one that refuses the key.
 async fn until_due(window: &Window) -> Result<()> {
     loop {
+        // Also at first, so that the hook which started beside this one takes what is already waiting.
+        time::sleep(BEAT).await;
         match until_mail_is_left(window).await {
-            Err(error) if is_outage(&error) || is_seat_closed(&error) => time::sleep(BEAT).await,
+            Err(error) if is_outage(&error) || is_seat_closed(&error) || error.is::<Elapsed>() => {}
             outcome => return outcome,
         }
     }
@@ -66,17 +69,21 @@ async fn until_due(window: &Window) -> Result<()> {
 
 async fn until_mail_is_left(window: &Window) -> Result<()> {
     ensure!(is_open(window), "the window has closed");
-    window.update(SeatDetails { wakeable: Some(true), ..SeatDetails::default() }).await?;
+    window.update(SeatDetails { wakeable: Some(true), state: Some(window.state()), ..SeatDetails::default() }).await?;
     let mut oldest = None;
     loop {
-        let Some(first) = window.peek(LONGEST_REQUEST).await?.first().map(|message| message.id) else { continue };
+        let waiting = time::timeout(DEAD_AFTER, window.peek(LONGEST_REQUEST)).await??;
+        let Some(first) = waiting.first().map(|message| message.id) else { continue };
         let (_, since) = *oldest.insert(oldest.filter(|&(id, _)| id == first).unwrap_or((first, Instant::now())));
-        match window.update(SeatDetails::default()).await?.details.state {
+        if window.state() == SeatState::Idle {
             // So that the next watcher does not ring for the same mail.
-            None | Some(SeatState::Idle) => return window.update(in_state(SeatState::Working)).await.map(drop),
-            _ if window.harness == Harness::Claude && since.elapsed() > OVERDUE => return Ok(()),
-            _ => time::sleep(BEAT).await,
+            _ = window.report(SeatState::Working).await;
+            return Ok(());
         }
+        if window.harness == Harness::Claude && since.elapsed() > OVERDUE {
+            return Ok(());
+        }
+        time::sleep(BEAT).await;
     }
 }
 
@@ -103,10 +110,6 @@ async fn queue_in_codex(window: &Window) -> Result<()> {
     let status = queue.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status().await?;
     ensure!(status.success(), "codex queue failed");
     Ok(())
-}
-
-fn in_state(state: SeatState) -> SeatDetails {
-    SeatDetails { state: Some(state), ..SeatDetails::default() }
 }
 
 fn is_seat_closed(error: &anyhow::Error) -> bool {

@@ -43,10 +43,7 @@ impl Window {
     /// Claude Code also says that a session starts when it has compacted one, in the middle of a turn.
     pub async fn open(&self) -> Result<()> {
         self.delete_notes(|note| age(note).is_some_and(|age| age > NOTES_LAST));
-        if self.describe(SeatDetails::default()).await?.details.state.is_none() {
-            self.report(SeatState::Idle).await?;
-        }
-        Ok(())
+        self.report(self.state()).await.map(drop)
     }
 
     pub async fn close(&self) -> Result<()> {
@@ -57,15 +54,21 @@ impl Window {
     }
 
     pub async fn report(&self, state: SeatState) -> Result<SeatInfo> {
-        self.describe(SeatDetails { state: Some(state), ..SeatDetails::default() }).await
-    }
-
-    async fn describe(&self, details: SeatDetails) -> Result<SeatInfo> {
+        if state != self.state() {
+            files::replace(&self.note("state"), state.as_str())?;
+        }
         files::lockable(&self.note("seat"))?;
         self.connection.note_window(&self.id)?;
         let branch = self.folder.as_ref().map(|folder| branch::checked_out(Path::new(folder)).unwrap_or_default());
         let (harness, folder) = (Some(self.harness.name().into()), self.folder.clone());
-        self.update(SeatDetails { harness, folder, branch, ..details }).await
+        self.update(SeatDetails { harness, folder, branch, state: Some(state), wakeable: None }).await
+    }
+
+    /// As last reported, also if the hub was not there to hear it.
+    pub fn state(&self) -> SeatState {
+        let noted = files::read(&self.note("state")).ok().flatten();
+        let mut busy = [SeatState::Working, SeatState::NeedsYou].into_iter();
+        busy.find(|state| noted.as_deref() == Some(state.as_str())).unwrap_or(SeatState::Idle)
     }
 
     /// Opens the seat if the hub has closed it.

@@ -81,8 +81,12 @@ async fn a_message_comes_once_with_a_prompt_between_tools_or_at_the_end_of_a_tur
             assert_eq!(window.on(event).await, "");
         }
         hub.owner.send("One more thing").await.unwrap();
-        let printed: Value = window.on(stop).await.parse().unwrap();
-        assert!(printed["decision"] == "block" && printed["reason"].as_str().unwrap().contains("One more thing"));
+        if harness == "claude" {
+            assert!(window.context(stop).await.contains("One more thing"));
+        } else {
+            let printed: Value = window.on(stop).await.parse().unwrap();
+            assert!(printed["decision"] == "block" && printed["reason"].as_str().unwrap().contains("One more thing"));
+        }
         assert_eq!(state(&hub).await, SeatState::Working);
         assert_eq!(window.with(stop, json!({"stop_hook_active": true})).await, "");
         assert_eq!(state(&hub).await, SeatState::Idle);
@@ -235,12 +239,15 @@ async fn an_approval_that_expires_or_is_settled_at_the_terminal_decides_nothing(
 }
 
 #[tokio::test]
-async fn an_idle_window_is_woken_across_a_crash_of_the_hub_and_then_gets_the_message() {
+async fn a_window_that_came_to_rest_while_the_hub_was_down_is_woken_and_then_gets_the_message() {
     let (mut hub, _, window) = api("claude").await;
     let watcher = window.start("--wake", "SessionStart", json!({})).await;
     eventually(async || seats(&hub).await[0].details.wakeable).await;
     assert_eq!(window.start("--wake", "Stop", json!({})).await.end().await.output(), "");
-    hub.crash_and_resume().await;
+    window.on("UserPromptSubmit").await;
+    hub.stop("KILL").await;
+    window.on("Stop").await;
+    hub.resume().await;
     hub.owner.send("Wake up").await.unwrap();
     watcher.end().await.failed(2, "waiting on Synapse");
     assert!(window.context("UserPromptSubmit").await.contains("Wake up"));
