@@ -53,6 +53,8 @@ ids! {
     OutboxId "",
     /// An outgoing webhook.
     WebhookId "",
+    /// One spell of one hub process in a cluster.
+    NodeId "",
 }
 
 impl MessageId {

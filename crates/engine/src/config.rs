@@ -1,6 +1,8 @@
 use crate::{ModelSettings, ToolServerSettings};
-use object_store::{ObjectStore, local::LocalFileSystem};
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use anyhow::{Context, anyhow, bail, ensure};
+use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey};
+use object_store::{ObjectStore, RetryConfig, local::LocalFileSystem, path::Path, prefix::PrefixStore};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 use synapse_core::Limits;
 use synapse_store::{Access, Store};
 use url::Url;
@@ -10,8 +12,10 @@ use url::Url;
 pub struct Config {
     pub data: PathBuf,
     pub database_url: Option<String>,
+    /// With it, the hub is one node of several.
+    pub nats_url: Option<String>,
     /// By default, `files` in the data folder.
-    pub files: Option<PathBuf>,
+    pub files_url: Option<Url>,
     pub setup_code: Option<String>,
     pub open_registration: bool,
     pub allow_private_urls: bool,
@@ -33,10 +37,39 @@ pub struct ServiceUrls {
 impl Config {
     /// The database and the file store.
     pub(crate) async fn open_storage(&self, access: Access) -> anyhow::Result<(Store, Arc<dyn ObjectStore>)> {
+        ensure!(
+            self.nats_url.is_none() || self.database_url.is_some(),
+            "nats_url is for several nodes, which share a PostgreSQL; set database_url too"
+        );
         let (data, database_url) = (self.data.clone(), self.database_url.clone());
         let store = tokio::task::spawn_blocking(move || Store::open(&data, database_url.as_deref(), access)).await??;
-        let files = self.files.clone().unwrap_or_else(|| self.data.join("files"));
-        tokio::fs::create_dir_all(&files).await?;
-        Ok((store, Arc::new(LocalFileSystem::new_with_prefix(files)?.with_fsync(true))))
+        let objects = match &self.files_url {
+            None => in_folder(self.data.join("files")).await?,
+            Some(url) if url.scheme() == "s3" => in_bucket(url)?,
+            Some(url) if url.scheme() == "file" => {
+                in_folder(url.to_file_path().map_err(|()| anyhow!("files_url has a host; write file:///…"))?).await?
+            }
+            Some(_) => bail!("files_url must be s3://bucket/prefix or file:///folder"),
+        };
+        Ok((store, objects))
     }
+}
+
+async fn in_folder(folder: PathBuf) -> anyhow::Result<Arc<dyn ObjectStore>> {
+    tokio::fs::create_dir_all(&folder).await.with_context(|| format!("cannot use {} for files", folder.display()))?;
+    Ok(Arc::new(LocalFileSystem::new_with_prefix(folder)?.with_fsync(true)))
+}
+
+/// The usual `AWS_*` variables apply, and the URL's query wins over them: `?endpoint=…&region=…`.
+fn in_bucket(url: &Url) -> anyhow::Result<Arc<dyn ObjectStore>> {
+    let mut bucket = AmazonS3Builder::from_env().with_bucket_name(url.host_str().context("files_url names no bucket")?);
+    for (key, value) in url.query_pairs() {
+        bucket =
+            bucket.with_config(key.parse().map_err(|_| anyhow!("files_url has the unknown option {key:?}"))?, value);
+    }
+    let is_plain =
+        bucket.get_config_value(&AmazonS3ConfigKey::Endpoint).is_some_and(|endpoint| endpoint.starts_with("http://"));
+    let retries = RetryConfig { max_retries: 3, retry_timeout: Duration::from_secs(15), ..RetryConfig::default() };
+    let bucket = bucket.with_allow_http(is_plain).with_retry(retries).build().context("cannot use files_url")?;
+    Ok(Arc::new(PrefixStore::new(bucket, Path::from_url_path(url.path())?)))
 }

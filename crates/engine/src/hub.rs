@@ -1,6 +1,7 @@
 use crate::accounts::{Guard, Signer};
 use crate::bus::Budget;
 use crate::chat::Loops;
+use crate::cluster::{Cluster, Link};
 use crate::models::Models;
 use crate::outside::Outside;
 use crate::space::Space;
@@ -9,11 +10,14 @@ use crate::{Config, secret, upkeep};
 use foldhash::HashMap;
 use object_store::ObjectStore;
 use parking_lot::RwLock;
-use std::sync::Arc;
-use synapse_core::{Limits, Result, Timestamp, Workspace, WorkspaceId};
+use std::{sync::Arc, time::Duration};
+use synapse_core::{Code, Error, Limits, Result, Timestamp, Workspace, WorkspaceId, text};
 use synapse_store::workspaces::{self, Identity};
 use synapse_store::{Access, Store, bus::names, chat::messages};
+use tokio::{runtime::Handle, time};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+const ANSWERS_WITHIN: Duration = Duration::from_secs(3);
 
 /// What all workspaces share.
 pub(crate) struct Services {
@@ -26,9 +30,32 @@ pub(crate) struct Services {
     pub budget: Arc<Budget>,
     pub models: Models,
     pub outside: Outside,
-    pub couriers: TaskTracker,
+
     pub tool_servers: ToolServers,
+    /// Unless the hub runs alone.
+    pub cluster: Option<Arc<Cluster>>,
+    /// Every node can read what this one puts in `objects`.
+    pub shares_files: bool,
+    pub runtime: Handle,
     pub stopping: CancellationToken,
+    /// What still has something to do once the hub is stopping.
+    pub winding_down: TaskTracker,
+}
+
+impl Services {
+    /// Runs `work` until the hub stops.
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.runtime.spawn(self.stopping.clone().run_until_cancelled_owned(work));
+    }
+}
+
+/// How a hub that answers is doing.
+#[derive(Clone, Copy, Debug)]
+pub struct Health {
+    /// For a node of a cluster: whether it is connected to NATS.
+    pub nats: Option<bool>,
+    /// It is not stopping, and as a node it holds its lease.
+    pub is_ready: bool,
 }
 
 pub struct Hub {
@@ -42,16 +69,30 @@ pub struct Hub {
 impl Hub {
     /// Opens the data, upgrading it if need be, and starts the background work.
     pub async fn open(config: Config) -> anyhow::Result<Arc<Self>> {
-        let (store, objects) = config.open_storage(Access::Serve).await?;
-        let Config { setup_code, open_registration, allow_private_urls, limits, models, tools, services, .. } = config;
+        let is_alone = config.nats_url.is_none();
+        let (store, objects) = config.open_storage(if is_alone { Access::Serve } else { Access::Share }).await?;
+        let shares_files = is_alone || config.files_url.is_some();
+        let Config {
+            nats_url, setup_code, open_registration, allow_private_urls, limits, models, tools, services, ..
+        } = config;
         let proposed = Identity { hub_id: format!("syn-{:08x}", rand::random::<u32>()), signing_key: secret::random() };
         let identity = store.write_hub(move |db, now| {
-            names::all_leave(db, now)?;
+            if is_alone {
+                names::all_leave(db, now)?;
+            }
             workspaces::identity(db, &proposed)
         });
         let Identity { hub_id, signing_key } = identity.await?;
         let loops = Loops::after(store.read(messages::last_id).await?).into();
+        let cluster = match nats_url {
+            Some(urls) => Some(Cluster::new(Link::open(&urls, &hub_id).await?, store.pulse())),
+            None => None,
+        };
         let services = Services {
+            cluster,
+            shares_files,
+            runtime: Handle::current(),
+            winding_down: TaskTracker::new(),
             store,
             objects,
             hub_id,
@@ -59,7 +100,7 @@ impl Hub {
             guard: Guard::default(),
             models: Models::new(models)?,
             outside: Outside::new(services, allow_private_urls)?,
-            couriers: TaskTracker::new(),
+
             tool_servers: ToolServers::new(tools)?,
             budget: Arc::new(Budget::new(&limits)),
             limits,
@@ -67,12 +108,16 @@ impl Hub {
         };
         let hub = Arc::new(Self {
             services: Arc::new(services),
-            setup_code: setup_code.unwrap_or_else(secret::random),
+            // The same on every node, since the link may lead to any.
+            setup_code: setup_code.unwrap_or_else(|| text::digest(format!("set-up {signing_key}"))[..40].into()),
             open_registration,
             loops,
             spaces: RwLock::default(),
         });
         hub.refresh().await?;
+        if let Some(cluster) = &hub.services.cluster {
+            cluster.join(&hub).await?;
+        }
         upkeep::start(&hub);
         Ok(hub)
     }
@@ -87,8 +132,17 @@ impl Hub {
     }
 
     /// Fails unless the database answers.
-    pub async fn check_health(&self) -> Result<()> {
-        self.services.store.read(messages::last_id).await.map(drop)
+    pub async fn health(&self) -> Result<Health> {
+        let Services { store, cluster, stopping, .. } = &*self.services;
+        time::timeout(ANSWERS_WITHIN, store.read(messages::last_id))
+            .await
+            .map_err(|_| Error::storage("the database does not answer"))??;
+        let is_ready = !stopping.is_cancelled() && cluster.as_ref().is_none_or(|cluster| cluster.holds_lease());
+        Ok(Health { nats: cluster.as_ref().map(|cluster| cluster.link.spell().is_some()), is_ready })
+    }
+
+    pub fn is_one_of_several(&self) -> bool {
+        self.services.cluster.is_some()
     }
 
     /// Ends the waiting polls, the bus connections and the background work. Requests under way can still finish.
@@ -100,9 +154,13 @@ impl Hub {
     /// Returns when all that is queued is on disk.
     pub async fn finish_shutdown(&self) -> Result<()> {
         self.services.tool_servers.close().await;
-        self.services.couriers.close();
-        self.services.couriers.wait().await;
+
         upkeep::save_last_seen(self, Timestamp::default()).await?;
+        self.services.winding_down.close();
+        self.services.winding_down.wait().await;
+        if let Some(cluster) = &self.services.cluster {
+            cluster.leave().await;
+        }
         self.services.store.write_hub(|_, _| Ok(())).await
     }
 
@@ -110,14 +168,26 @@ impl Hub {
         self.spaces.read().get(&id).cloned()
     }
 
+    /// Like [`space`](Self::space), with all that other nodes have committed in it.
+    pub(crate) async fn current_space(&self, id: WorkspaceId) -> Result<Option<Arc<Space>>> {
+        if self.is_one_of_several()
+            && let Err(error) = self.services.store.follow(id).await
+            && error.code != Code::NotFound
+        {
+            return Err(error);
+        }
+        Ok(self.space(id))
+    }
+
     pub(crate) fn spaces(&self) -> Vec<Arc<Space>> {
         self.spaces.read().values().cloned().collect()
     }
 
-    pub(crate) fn adopt(&self, workspace: Arc<Workspace>) {
+    pub(crate) fn adopt(&self, workspace: Arc<Workspace>) -> Arc<Space> {
         let new = || Space::start(self.services.clone(), workspace.clone());
         let space = self.spaces.write().entry(workspace.id).or_insert_with(new).clone();
         space.adopt(workspace);
+        space
     }
 
     /// Loads the workspaces that are new, or that another process has changed.
@@ -128,7 +198,7 @@ impl Hub {
             versions.retain(|(id, version)| known.get(id).is_none_or(|known| known < version));
             versions.into_iter().map(|(id, _)| workspaces::load(db, id)).collect::<Result<Vec<_>>>()
         });
-        changed.await?.into_iter().for_each(|workspace| self.adopt(workspace));
+        changed.await?.into_iter().for_each(|workspace| drop(self.adopt(workspace)));
         Ok(())
     }
 }

@@ -1,13 +1,16 @@
 use crate::bus::Room;
 use crate::chat::Bells;
+use crate::duty::Duty;
 use crate::hub::Services;
 use crate::outbox::Courier;
 use crate::reactions::Dispatchers;
 use crate::runs::Scheduler;
-use parking_lot::RwLock;
-use std::{ops::Deref, sync::Arc};
+use crate::signal::News;
+use parking_lot::{Mutex, RwLock};
+use std::ops::Deref;
+use std::sync::{Arc, atomic::AtomicI64};
 use synapse_core::bus::Close;
-use synapse_core::{Result, Workspace, WorkspaceId};
+use synapse_core::{NodeId, Result, Workspace, WorkspaceId};
 use synapse_store::Tx;
 use tokio::sync::Notify;
 
@@ -22,6 +25,9 @@ pub(crate) struct Space {
     /// Wakes those who follow the log of tasks and claims.
     pub log_changed: Notify,
     pub question_closed: Notify,
+    /// In a cluster: how far its feed has been applied.
+    pub followed: AtomicI64,
+    pub duty: Mutex<Option<Duty>>,
     services: Arc<Services>,
     workspace: RwLock<Arc<Workspace>>,
 }
@@ -35,13 +41,16 @@ impl Space {
             dispatchers: Dispatchers::default(),
             log_changed: Notify::new(),
             question_closed: Notify::new(),
+            followed: AtomicI64::new(-1),
+            duty: Mutex::default(),
             services,
             scheduler: Scheduler::default(),
             courier: Courier::default(),
             workspace: RwLock::new(workspace),
         });
-        tokio::spawn(space.stopping.clone().run_until_cancelled_owned(Scheduler::serve(space.clone())));
-        space.couriers.spawn(Courier::serve(space.clone()));
+        if space.cluster.is_none() {
+            space.begin_duty(NodeId::default());
+        }
         space
     }
 
@@ -52,6 +61,7 @@ impl Space {
     /// To be called after a write to anything that the snapshot holds. The change acts before the job is answered.
     pub fn renew(self: &Arc<Self>, tx: &mut Tx) -> Result<Arc<Workspace>> {
         let (space, workspace) = (self.clone(), tx.renew_workspace()?);
+        tx.signal(|| News::Renewed);
         tx.on_commit(move || space.adopt(workspace));
         Ok(tx.workspace())
     }
@@ -67,8 +77,13 @@ impl Space {
         }
         self.room.close_where(|seat| seat.check(&workspace).err());
         self.wake_all();
-        self.dispatchers.follow(self, &workspace);
+        self.follow_sources();
         self.scheduler.wake();
+    }
+
+    /// Returns once this node knows all that any node had committed in the workspace.
+    pub async fn catch_up(&self) -> Result<()> {
+        if self.cluster.is_some() { self.store.follow(self.id).await } else { Ok(()) }
     }
 
     pub fn shut_down(&self) {
@@ -77,7 +92,7 @@ impl Space {
     }
 
     /// Makes every waiting request look again.
-    fn wake_all(&self) {
+    pub fn wake_all(&self) {
         self.bells.ring_all();
         self.log_changed.notify_waiters();
         self.question_closed.notify_waiters();

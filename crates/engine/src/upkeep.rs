@@ -3,7 +3,7 @@
 use crate::{Hub, accounts, chat, work};
 use std::{sync::Arc, time::Duration};
 use synapse_core::{Result, Timestamp};
-use synapse_store::{accounts::members, bus::receipts, outbox::items, retries, work::cards};
+use synapse_store::{accounts::members, bus::receipts, cluster, outbox::items, retries, work::cards};
 use tokio::time::{self, Instant, MissedTickBehavior};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -21,7 +21,13 @@ pub(crate) fn start(hub: &Arc<Hub>) {
         hub.loops.lock().await.forget_old();
         hub.spaces().iter().for_each(|space| space.room.forget_old_takeovers());
         save_last_seen(&hub, Timestamp::now() - 2 * MINUTE).await?;
-        let forget = [retries::forget_old, receipts::forget_old_dead_letters, cards::forget_old, items::forget_old];
+        let forget = [
+            retries::forget_old,
+            receipts::forget_old_dead_letters,
+            cards::forget_old,
+            items::forget_old,
+            cluster::forget_old_signals,
+        ];
         hub.services.store.write_hub(move |db, now| forget.iter().try_for_each(|forget| forget(db, now))).await
     });
 }
@@ -30,8 +36,8 @@ fn every<F>(period: Duration, name: &'static str, hub: &Arc<Hub>, chore: fn(Arc<
 where
     F: Future<Output = Result<()>> + Send + 'static,
 {
-    let (hub, stopping) = (hub.clone(), hub.services.stopping.clone());
-    tokio::spawn(stopping.run_until_cancelled_owned(async move {
+    let (services, hub) = (&hub.services, hub.clone());
+    services.spawn(async move {
         let mut ticks = time::interval_at(Instant::now() + period, period);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
@@ -40,16 +46,17 @@ where
                 tracing::warn!(cause = %error.cause_or_detail(), "{name} failed");
             }
         }
-    }));
+    });
 }
 
 /// A request only notes in memory that its mind was seen. This stores the notes made after `since`.
 pub(crate) async fn save_last_seen(hub: &Hub, since: Timestamp) -> Result<()> {
     for space in hub.spaces() {
-        let seen = space.bells.seen_after(since);
+        let seen = space.bells.sightings(since, Timestamp::now());
         if !seen.is_empty() {
-            let save =
-                move |tx: &mut synapse_store::Tx| seen.iter().try_for_each(|&(id, at)| members::note_seen(tx, id, at));
+            let save = move |tx: &mut synapse_store::Tx| {
+                seen.iter().try_for_each(|seen| members::note_seen(tx, seen.mind, seen.seen_at))
+            };
             space.store.write(space.id, save).await?;
         }
     }

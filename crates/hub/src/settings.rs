@@ -1,9 +1,9 @@
 //! The operator's settings: a TOML file, then `SYNAPSE_HUB_*` variables, then flags, each winning over the last.
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 use config::{Environment, File, FileFormat};
 use directories::ProjectDirs;
-use serde::{Deserialize, de::IgnoredAny};
+use serde::Deserialize;
 use std::{collections::BTreeMap, env, fs, path::PathBuf};
 use synapse_core::Limits;
 use synapse_engine::{ModelSettings, ServiceUrls, ToolServerSettings};
@@ -42,7 +42,7 @@ pub struct Settings {
     setup_code: Option<String>,
     open_registration: bool,
     database_url: Option<String>,
-    nats_url: Option<IgnoredAny>,
+    nats_url: Option<String>,
     files_url: Option<Url>,
     allow_private_urls: bool,
     limits: Limits,
@@ -70,18 +70,14 @@ impl Settings {
     }
 
     pub fn for_engine(&self) -> anyhow::Result<synapse_engine::Config> {
-        ensure!(self.nats_url.is_none(), "nats_url is set, but this version runs on one node only");
         let setup_code = self.setup_code.as_deref().map(str::trim);
         ensure!(setup_code != Some(""), "setup_code is empty; leave it out to get a random one");
         let platform = || ProjectDirs::from("", "", "synapse-hub").map(|folders| folders.data_dir().into());
-        let files = match self.files_url.as_ref().map(Url::to_file_path) {
-            Some(Err(())) => bail!("files_url must be a file:///… URL"),
-            path => path.and_then(Result::ok),
-        };
         Ok(synapse_engine::Config {
             data: self.data.clone().or_else(platform).context("there is no home folder; name a folder with --data")?,
             database_url: self.database_url.as_deref().map(|url| url.trim().into()),
-            files,
+            nats_url: self.nats_url.clone(),
+            files_url: self.files_url.clone(),
             setup_code: setup_code.map(Into::into),
             open_registration: self.open_registration,
             allow_private_urls: self.allow_private_urls,

@@ -5,8 +5,10 @@
 
 pub mod accounts;
 pub mod audit;
+mod batch;
 pub mod bus;
 pub mod chat;
+pub mod cluster;
 mod db;
 mod migrations;
 pub mod outbox;

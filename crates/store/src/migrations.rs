@@ -13,6 +13,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0004_agents.sql"),
     include_str!("../migrations/0005_sources.sql"),
     include_str!("../migrations/0006_outbox.sql"),
+    include_str!("../migrations/0007_cluster.sql"),
 ];
 
 /// Brings the schema up to date, each migration in a transaction of its own.
@@ -21,6 +22,8 @@ pub(crate) fn apply(db: &Db) -> anyhow::Result<()> {
 }
 
 fn apply_these(db: &Db, migrations: &[&str]) -> anyhow::Result<()> {
+    // Nodes that start together take turns. The lock ends with the connection, should this fail.
+    db.script(db.dialect("", "SELECT pg_advisory_lock(8877)"))?;
     db.script("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)")?;
 
     for (version, migration) in (1_usize..).zip(migrations).skip(applied(db)?) {
@@ -29,7 +32,7 @@ fn apply_these(db: &Db, migrations: &[&str]) -> anyhow::Result<()> {
             db.run("INSERT INTO migrations (version) VALUES (?1)", &[&version])
         })?;
     }
-    Ok(())
+    Ok(db.script(db.dialect("", "SELECT pg_advisory_unlock(8877)"))?)
 }
 
 fn spelled_for(db: &Db, migration: &str) -> String {

@@ -1,3 +1,5 @@
+use crate::batch::Batch;
+use crate::cluster::{Follower, Pulse};
 use crate::readers::Readers;
 use crate::search::Index;
 use crate::writer::{self, Writer};
@@ -12,6 +14,8 @@ use tokio::sync::{Mutex, oneshot};
 pub enum Access {
     /// For the hub: creates and upgrades the data, and keeps a second hub out.
     Serve,
+    /// For one node of several, on PostgreSQL.
+    Share,
     /// For an operator's command, which may run beside the hub.
     Administer,
 }
@@ -19,6 +23,7 @@ pub enum Access {
 pub struct Store {
     writer: Writer,
     readers: Readers,
+    location: Location,
     index: Arc<Mutex<Index>>,
     _folder_lock: Option<File>,
 }
@@ -31,19 +36,20 @@ impl Store {
             None => Location::Sqlite(folder.join(file)),
         };
         let location = locate("hub.db");
-        let folder_lock = (access == Access::Serve).then(|| claim_folder(folder)).transpose()?;
+        let folder_lock = (access != Access::Administer).then(|| claim_folder(folder)).transpose()?;
         if let (Access::Administer, Location::Sqlite(file)) = (access, &location) {
             ensure!(file.exists(), "there is no hub's data in {}; name its folder with --data", folder.display());
         }
         let db = writer::connect(&location, access).context("cannot open the database")?;
         match access {
-            Access::Serve => migrations::apply(&db)?,
+            Access::Serve | Access::Share => migrations::apply(&db)?,
             Access::Administer => migrations::expect_current(&db)?,
         }
         Ok(Self {
             writer: Writer::start(db, location.clone(), access)?,
             index: Arc::new(Mutex::new(Index::new(location.clone(), locate("search.db")))),
-            readers: Readers::new(location),
+            readers: Readers::new(location.clone()),
+            location,
             _folder_lock: folder_lock,
         })
     }
@@ -72,18 +78,16 @@ impl Store {
         mut work: impl FnMut(&mut Tx) -> Result<T> + Send + 'static,
         then: impl FnOnce(Result<T>) + Send + 'static,
     ) {
-        self.writer.submit(move |batch| work(&mut batch.enter(workspace)?), then);
+        self.writer.submit(Some(workspace), move |batch| work(&mut batch.enter(workspace)?), then);
     }
 
     /// Like [`submit`](Self::submit), for a caller that waits. It is queued at once, even if never awaited.
     pub fn write<T: Send + 'static, W: FnMut(&mut Tx) -> Result<T> + Send + 'static>(
         &self,
         workspace: WorkspaceId,
-        work: W,
+        mut work: W,
     ) -> impl Future<Output = Result<T>> + use<T, W> {
-        let (done, outcome) = oneshot::channel();
-        self.submit(workspace, work, |result| _ = done.send(result));
-        async { outcome.await.map_err(Error::bug)? }
+        self.on_writer(Some(workspace), move |batch| work(&mut batch.enter(workspace)?))
     }
 
     /// Like [`write`](Self::write), for what belongs to no one workspace.
@@ -91,8 +95,41 @@ impl Store {
         &self,
         mut work: W,
     ) -> impl Future<Output = Result<T>> + use<T, W> {
+        self.on_writer(None, move |batch| work(batch.db, batch.memory.clock))
+    }
+
+    /// From now on, jobs leave signals for other nodes, and `follower` gets theirs.
+    pub fn join_cluster(&self, follower: Arc<dyn Follower>) -> impl Future<Output = Result<()>> + use<> {
+        self.on_writer(None, move |batch| {
+            batch.memory.follower = Some(follower.clone());
+            Ok(())
+        })
+    }
+
+    /// Returns once this node has applied all that the others had committed in the workspace.
+    pub fn follow(&self, workspace: WorkspaceId) -> impl Future<Output = Result<()>> + use<> {
+        self.on_writer(Some(workspace), move |batch| batch.follow(workspace))
+    }
+
+    /// For a node that the others have given up: it starts afresh in each workspace.
+    pub fn forget_followed(&self) -> impl Future<Output = Result<()>> + use<> {
+        self.on_writer(None, |batch| {
+            batch.memory.followed.clear();
+            Ok(())
+        })
+    }
+
+    pub fn pulse(&self) -> Pulse {
+        Pulse::new(self.location.clone())
+    }
+
+    fn on_writer<T: Send + 'static, W: FnMut(&mut Batch) -> Result<T> + Send + 'static>(
+        &self,
+        workspace: Option<WorkspaceId>,
+        work: W,
+    ) -> impl Future<Output = Result<T>> + use<T, W> {
         let (done, outcome) = oneshot::channel();
-        self.writer.submit(move |batch| work(batch.db, batch.now), |result| _ = done.send(result));
+        self.writer.submit(workspace, work, |result| _ = done.send(result));
         async { outcome.await.map_err(Error::bug)? }
     }
 }

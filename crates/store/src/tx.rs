@@ -1,63 +1,23 @@
 //! What a job on the writer's thread works with.
 
 use crate::tallies::{Tallies, Tally};
-use crate::{Db, chat, workspaces};
-use foldhash::{HashMap, HashSet};
+use crate::{Db, workspaces};
+use foldhash::HashSet;
 use std::{ops::Deref, sync::Arc};
-use synapse_core::{Result, ThreadId, Timestamp, Workspace, WorkspaceId};
+use synapse_core::{NodeId, Result, ThreadId, Timestamp, Workspace, WorkspaceId, json};
 
 pub(crate) type Effect = Box<dyn FnOnce()>;
-pub(crate) type Snapshots = HashMap<WorkspaceId, Arc<Workspace>>;
-
-/// One transaction, which many jobs share.
-pub(crate) struct Batch<'a> {
-    pub db: &'a Db,
-    pub now: Timestamp,
-    snapshots: &'a mut Snapshots,
-    locked: HashSet<WorkspaceId>,
-    pending: Pending,
-}
 
 /// What waits for the end of a job or a batch. Counters are written once for all jobs.
 #[derive(Default)]
-struct Pending {
-    effects: Vec<Effect>,
-    tallies: Tallies,
-    active_threads: HashSet<ThreadId>,
-    changes: u64,
-}
-
-impl<'a> Batch<'a> {
-    pub fn new(db: &'a Db, now: Timestamp, snapshots: &'a mut Snapshots) -> Self {
-        Self { db, now, snapshots, locked: HashSet::default(), pending: Pending::default() }
-    }
-
-    /// Locks the workspace, which gives PostgreSQL the same serial order that SQLite has.
-    pub fn enter(&mut self, id: WorkspaceId) -> Result<Tx<'_>> {
-        if !self.locked.contains(&id) {
-            let version = workspaces::lock(self.db, id)?;
-            if self.snapshots.get(&id).is_none_or(|known| known.version != version) {
-                self.snapshots.insert(id, workspaces::load(self.db, id)?);
-            }
-            self.locked.insert(id);
-        }
-        let workspace = self.snapshots.get_mut(&id).expect("a locked workspace has a snapshot");
-        Ok(Tx { db: self.db, now: self.now, workspace, pending: &mut self.pending })
-    }
-
-    /// Rises with everything that would have to be rolled back.
-    pub fn changes(&self) -> u64 {
-        self.db.writes() + self.pending.changes
-    }
-
-    pub fn take_effects(&mut self) -> Vec<Effect> {
-        std::mem::take(&mut self.pending.effects)
-    }
-
-    pub fn finish(&mut self) -> Result<()> {
-        self.pending.tallies.write(self.db)?;
-        self.pending.active_threads.iter().try_for_each(|&thread| chat::threads::mark_active(self.db, thread, self.now))
-    }
+pub(crate) struct Pending {
+    pub effects: Vec<Effect>,
+    pub tallies: Tallies,
+    pub active_threads: HashSet<ThreadId>,
+    pub changes: u64,
+    /// In a cluster: a line of JSON each.
+    pub signals: Option<String>,
+    pub steward: NodeId,
 }
 
 /// One job's change to one workspace. It reads its own writes, and those of the jobs before it.
@@ -68,7 +28,11 @@ pub struct Tx<'a> {
     pending: &'a mut Pending,
 }
 
-impl Tx<'_> {
+impl<'a> Tx<'a> {
+    pub(crate) fn new(db: &'a Db, now: Timestamp, workspace: &'a mut Arc<Workspace>, pending: &'a mut Pending) -> Self {
+        Self { db, now, workspace, pending }
+    }
+
     pub fn id(&self) -> WorkspaceId {
         self.workspace.id
     }
@@ -87,6 +51,23 @@ impl Tx<'_> {
     /// Runs `effect` once this job is on disk. The effects of all jobs run in the order of the jobs.
     pub fn on_commit(&mut self, effect: impl FnOnce() + 'static) {
         self.pending.effects.push(Box::new(effect));
+    }
+
+    /// Leaves a signal for the other nodes, if there are any.
+    pub fn signal<S: serde::Serialize>(&mut self, signal: impl FnOnce() -> S) {
+        if let Some(signals) = &mut self.pending.signals {
+            signals.extend([&json::write(&signal()), "\n"]);
+            self.pending.changes += 1;
+        }
+    }
+
+    /// The node that does this workspace's background work. For a hub that runs alone it is the default id.
+    pub fn steward(&self) -> NodeId {
+        self.pending.steward
+    }
+
+    pub(crate) fn note_steward(&mut self, node: NodeId) {
+        self.pending.steward = node;
     }
 
     pub(crate) fn tally(&mut self, tally: Tally, change: i64) {

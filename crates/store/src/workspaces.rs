@@ -61,9 +61,14 @@ pub fn save_settings(tx: &Tx, settings: &Settings) -> Result<()> {
     tx.run("UPDATE workspaces SET settings = ?2 WHERE id = ?1", &[&tx.id(), &Json(settings)])
 }
 
-/// Returns its version.
-pub(crate) fn lock(db: &Db, id: WorkspaceId) -> Result<i64> {
-    db.one(&format!("SELECT version FROM workspaces WHERE id = ?1 {}", db.dialect("", "FOR UPDATE")), &[&id])
+/// SQLite has one writer anyway.
+pub(crate) fn lock(db: &Db, id: WorkspaceId) -> Result<()> {
+    db.dialect(None, Some("SELECT FROM workspaces WHERE id = ?1 FOR NO KEY UPDATE"))
+        .map_or(Ok(()), |sql| db.run(sql, &[&id]))
+}
+
+pub(crate) fn version(db: &Db, id: WorkspaceId) -> Result<i64> {
+    db.one("SELECT version FROM workspaces WHERE id = ?1", &[&id])
 }
 
 pub(crate) fn raise_version(db: &Db, id: WorkspaceId) -> Result<()> {

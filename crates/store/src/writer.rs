@@ -1,19 +1,22 @@
 //! The one thread that writes. Whatever is queued when it is free goes into one transaction, and shares one sync.
 
-use crate::tx::{Batch, Effect, Snapshots};
+use crate::batch::{Batch, Memory};
+use crate::tx::Effect;
 use crate::{Access, Db, Location, chat};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{sync::mpsc, thread};
-use synapse_core::{Code, Error, Result, Timestamp};
+use synapse_core::{Code, Error, Result, WorkspaceId};
 
 const BATCH_JOBS: usize = 1024;
 
 trait Job: Send {
+    fn workspace(&self) -> Option<WorkspaceId>;
     fn run(&mut self, batch: &mut Batch) -> Result<()>;
     fn finish(self: Box<Self>, outcome: Result<()>);
 }
 
 struct Queued<T, Work, Then> {
+    workspace: Option<WorkspaceId>,
     work: Work,
     then: Then,
     value: Option<T>,
@@ -22,6 +25,10 @@ struct Queued<T, Work, Then> {
 impl<T: Send, Work: FnMut(&mut Batch) -> Result<T> + Send, Then: FnOnce(Result<T>) + Send> Job
     for Queued<T, Work, Then>
 {
+    fn workspace(&self) -> Option<WorkspaceId> {
+        self.workspace
+    }
+
     fn run(&mut self, batch: &mut Batch) -> Result<()> {
         self.value = Some((self.work)(batch)?);
         Ok(())
@@ -38,11 +45,11 @@ pub(crate) struct Writer(mpsc::Sender<Box<dyn Job>>);
 impl Writer {
     pub fn start(db: Db, location: Location, access: Access) -> anyhow::Result<Self> {
         let (queue, queued) = mpsc::channel();
-        let clock = chat::messages::last_time(&db)?;
-        let mut committer = Committer { db, location, access, clock, snapshots: Snapshots::default() };
+        let memory = Memory { clock: chat::messages::last_time(&db)?, ..Memory::default() };
+        let mut committer = Committer { db, location, access, memory };
         thread::Builder::new().name("writer".into()).spawn(move || {
             while let Ok(first) = queued.recv() {
-                committer.commit([first].into_iter().chain(queued.try_iter()).take(BATCH_JOBS).collect());
+                committer.commit_all([first].into_iter().chain(queued.try_iter()).take(BATCH_JOBS).collect());
             }
         })?;
         Ok(Self(queue))
@@ -50,22 +57,36 @@ impl Writer {
 
     pub fn submit<T: Send + 'static>(
         &self,
+        workspace: Option<WorkspaceId>,
         work: impl FnMut(&mut Batch) -> Result<T> + Send + 'static,
         then: impl FnOnce(Result<T>) + Send + 'static,
     ) {
-        if let Err(mpsc::SendError(job)) = self.0.send(Box::new(Queued { work, then, value: None })) {
+        if let Err(mpsc::SendError(job)) = self.0.send(Box::new(Queued { workspace, work, then, value: None })) {
             job.finish(Err(Error::bug("the writer has stopped")));
         }
     }
 }
 
-/// The writer's connection. On PostgreSQL it also holds the lock that keeps a second hub out.
+/// The writer's connection. On PostgreSQL it also holds the lock that keeps out any hub that would not cooperate.
 pub(crate) fn connect(location: &Location, access: Access) -> Result<Db> {
     let db = Db::open(location)?;
-    if let (Location::Postgres(_), Access::Serve) = (location, access) {
-        // The server takes a moment to notice that a hub which was killed has gone.
-        let lock = "SET lock_timeout = '2s'; SELECT pg_advisory_lock(8876); RESET lock_timeout";
-        db.script(lock).map_err(|_| Error::storage("another hub is already using this database"))?;
+    let (lock, refusal) = match (location, access) {
+        (Location::Sqlite(_), _) | (_, Access::Administer) => return Ok(db),
+        (_, Access::Serve) => (
+            "pg_advisory_lock",
+            "another hub is already using this database; to run several, give each the same nats_url",
+        ),
+        (_, Access::Share) => (
+            "pg_advisory_lock_shared",
+            "a hub without nats_url is using this database, and would not hear of this one's messages",
+        ),
+    };
+    // The server takes a moment to notice that a hub which was killed has gone.
+    let locked = db.script(&format!("SET lock_timeout = '2s'; SELECT {lock}(8876); RESET lock_timeout"));
+    locked.map_err(|error| if db.is_lost() { error } else { Error::storage(refusal) })?;
+    if access == Access::Share {
+        // A node that stalls while it holds a workspace must not stall the others.
+        db.script("SET idle_in_transaction_session_timeout = '2500ms'")?;
     }
     Ok(db)
 }
@@ -74,12 +95,23 @@ struct Committer {
     db: Db,
     location: Location,
     access: Access,
-    /// Never goes back, so that the order of ids is also an order in time.
-    clock: Timestamp,
-    snapshots: Snapshots,
+    memory: Memory,
 }
 
 impl Committer {
+    /// Nodes that locked several workspaces at once could deadlock, so in a cluster each gets a batch of its own.
+    fn commit_all(&mut self, mut jobs: Vec<Box<dyn Job>>) {
+        while self.access == Access::Share
+            && let Some(first) = jobs.iter().find_map(|job| job.workspace())
+        {
+            let together = jobs.extract_if(.., |job| job.workspace() == Some(first)).collect();
+            self.commit(together);
+        }
+        if !jobs.is_empty() {
+            self.commit(jobs);
+        }
+    }
+
     fn commit(&mut self, mut jobs: Vec<Box<dyn Job>>) {
         match self.attempt(&mut jobs) {
             Ok(outcomes) => {
@@ -100,9 +132,11 @@ impl Committer {
         if self.db.is_lost() {
             self.db = connect(&self.location, self.access)?;
         }
-        self.clock = self.clock.max(Timestamp::now());
-        let mut batch = Batch::new(&self.db, self.clock, &mut self.snapshots);
-        let outcomes = self.db.transaction(|| {
+        let mut batch = Batch::new(&self.db, &mut self.memory);
+        let committed = self.db.transaction(|| {
+            if self.access == Access::Share && jobs[0].workspace().is_none() {
+                self.db.run("SELECT pg_advisory_xact_lock(8878)", &[])?;
+            }
             let mut outcomes = Vec::with_capacity(jobs.len());
             for job in jobs {
                 let changes = batch.changes();
@@ -113,10 +147,14 @@ impl Committer {
                     (outcome, effects) => outcomes.push(outcome.map(|()| effects)),
                 }
             }
-            batch.finish()?;
-            Ok(outcomes)
+            Ok((outcomes, batch.finish()?))
         });
-        outcomes.inspect_err(|_| self.snapshots.clear())
+        let (outcomes, added) = committed.inspect_err(|_| self.memory.snapshots.clear())?;
+        if let Some(((workspace, seq), follower)) = added.zip(self.memory.follower.as_ref()) {
+            self.memory.followed.insert(workspace, seq);
+            follower.added(workspace, seq);
+        }
+        Ok(outcomes)
     }
 }
 

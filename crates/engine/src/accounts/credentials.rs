@@ -84,6 +84,19 @@ impl Hub {
         }
     }
 
+    /// Returns once this node knows all that any node had committed in the token's workspace, so that its holder
+    /// reads their own writes whichever node they reach.
+    pub async fn catch_up_for(&self, token: &str) -> Result<()> {
+        let workspace = || match token.trim().split('_').collect::<Vec<_>>()[..] {
+            [MIND_KEY | BUS_TOKEN, workspace, ..] => workspace.parse().ok(),
+            _ => self.services.signer.verify(token.trim()).map(|claims| claims.workspace),
+        };
+        match self.is_one_of_several().then(workspace).flatten() {
+            Some(workspace) => self.current_space(workspace).await.map(drop),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn identify(&self, token: &str) -> Option<(Arc<Space>, Holder)> {
         let mut parts = token.trim().splitn(4, '_');
         let kind = parts.next()?;

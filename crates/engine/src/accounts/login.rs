@@ -13,9 +13,13 @@ impl Hub {
         let email = normal_email(&login.email)?;
         let wanted = email.clone();
         let account = self.services.store.read(move |db| members::with_email(db, &wanted)).await?;
-        let account = account.and_then(|(workspace, id)| {
-            Some((workspace, self.space(workspace)?.workspace().roster.by_id(id)?.clone()))
-        });
+        let account = match account {
+            Some((workspace, id)) => self
+                .current_space(workspace)
+                .await?
+                .and_then(|space| Some((workspace, space.workspace().roster.by_id(id)?.clone()))),
+            None => None,
+        };
         let hash = account.as_ref().map(|(_, person)| &*person.secret_hash);
         match (self.services.guard.verify(host, &email, &login.password, hash).await?, account) {
             (true, Some((workspace, person))) => self.services.signer.sign(workspace, person.id, person.generation),

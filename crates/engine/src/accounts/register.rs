@@ -67,7 +67,7 @@ impl Hub {
     }
 
     async fn join_workspace(&self, applicant: Applicant, id: WorkspaceId, invitation: TokenId) -> Result<MemberId> {
-        let space = self.space(id).ok_or_else(bad_code)?;
+        let space = self.current_space(id).await?.ok_or_else(bad_code)?;
         let joined = self.services.store.write(id, move |tx| {
             if !tokens::remove_invitation(tx, invitation)? {
                 return Err(bad_code());

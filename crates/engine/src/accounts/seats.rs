@@ -1,7 +1,7 @@
 //! Opening and closing the seats of a mind.
 
-use crate::space::Space;
 use crate::{AsMind, Caller, Hub};
+use crate::{signal::Signal, space::Space};
 use std::{sync::Arc, time::Duration};
 use synapse_core::accounts::{Member, MemberKind, SeatDetails, SeatInfo};
 use synapse_core::bus::Notice;
@@ -132,6 +132,5 @@ pub(crate) fn seat_info(db: &Db, space: &Space, seat: &Member) -> Result<SeatInf
 }
 
 pub(crate) fn announce_status(tx: &mut Tx, space: &Arc<Space>) {
-    let space = space.clone();
-    tx.on_commit(move || space.room.tell_watchers(&space.hub_id, || Notice::StatusUpdate));
+    space.emit(tx, Signal::ToWatchers(Notice::StatusUpdate));
 }

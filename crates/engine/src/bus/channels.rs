@@ -2,7 +2,7 @@
 
 use super::{Seat, queries};
 use crate::chat::View;
-use crate::space::Space;
+use crate::{signal::Signal, space::Space};
 use std::sync::Arc;
 use synapse_core::bus::{Notice, Retention};
 use synapse_core::{Error, MessageId, Result, ThreadId, name};
@@ -85,8 +85,7 @@ fn leave(tx: &mut Tx, space: &Arc<Space>, channel: &str, thread: ThreadId, name:
     if threads::members(tx, thread)?.is_empty() {
         channels::remove(tx, channel, thread)?;
     }
-    let (space, name) = (space.clone(), name.to_owned());
-    tx.on_commit(move || space.room.relays.leave(thread, &name));
+    space.emit(tx, Signal::LeftChannel(thread, name.into()));
     Ok(thread)
 }
 

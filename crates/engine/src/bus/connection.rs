@@ -2,13 +2,12 @@
 
 use super::chat::BusChat;
 use super::pipeline::Pipeline;
-use super::{Seat, verbs};
+use super::{Seat, verbs, visitors};
 use crate::space::Space;
 use crate::streams::Producer;
 use std::{sync::Arc, time::Instant};
 use synapse_core::bus::{Close, Envelope, Fault, Field, Notice};
 use synapse_core::{Error, Result, json};
-use synapse_store::bus::names;
 
 pub struct Connection {
     line: Pipeline,
@@ -87,7 +86,7 @@ async fn chat(line: &Pipeline, envelope: &Envelope<'_>, bytes: usize) -> Result<
 impl Drop for Connection {
     fn drop(&mut self) {
         self.producer.abort_all("the producer disconnected");
-        let (space, name) = (&self.line.space, self.line.seat.name.clone());
-        space.room.leave(&self.line.seat, || drop(space.store.write(space.id, move |tx| names::leave(tx, &name))));
+        let Pipeline { space, seat, .. } = &self.line;
+        space.room.leave(seat, |was_last| visitors::record_departure(space, seat, was_last));
     }
 }

@@ -1,14 +1,14 @@
 //! The handshake: from a first frame to a seat in the room.
 
 use super::greeting::Greeting;
-use super::{Connection, Frames, Outbox, Seat};
+use super::{Connection, Frames, Outbox, Seat, visitors};
 use crate::accounts::Holder;
 use crate::chat::Party;
 use crate::space::Space;
 use crate::{Hub, secret};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 use synapse_core::accounts::Actor;
 use synapse_core::bus::{self, Close, Fault, Notice, Registration};
 use synapse_core::{Error, MessageId, Timestamp, Workspace, json, name, text};
@@ -20,7 +20,12 @@ use synapse_store::chat::messages;
 /// A name stays reserved for this long after its holder has left.
 const LEASE_LASTS: Duration = Duration::from_secs(60 * 60);
 
-static NEXT_SEAT: AtomicU64 = AtomicU64::new(0);
+/// A client that has just hung up on another node is not yet known to have left.
+const LEAVING_TAKES: Duration = Duration::from_millis(250);
+const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(10);
+
+/// It starts anywhere, so that no two nodes use one id.
+static NEXT_SEAT: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(rand::random::<u64>() >> 2));
 
 /// Why a connection is turned away, and the frame that says so first.
 struct Refusal {
@@ -76,12 +81,15 @@ impl Hub {
 
     async fn admit(&self, first_frame: &str, outbox: &Arc<Outbox>) -> Result<Connection, Refusal> {
         let registration: Registration = json::object(&json::admit(first_frame, self.limits().json_depth)?)?;
-        let Some((space, holder)) = registration.token.as_deref().and_then(|token| self.identify(token)) else {
+        let token = registration.token.as_deref().unwrap_or_default();
+        self.catch_up_for(token).await?;
+        let Some((space, holder)) = self.identify(token) else {
             return Err(Refusal::new(Close::AUTH_DENIED, Notice::AuthDenied, "the token is missing, wrong or revoked"));
         };
         let seat = Arc::new(new_seat(&space, holder, &registration, outbox)?);
+        wait_for_name(&space, &seat).await;
         let lease = check_lease(&space, &seat, &registration).await?;
-        let (arrival, recorded) = space.room.enter(&seat, registration.takeover, || {
+        let (arrival, recorded) = space.room.enter(&seat, || {
             let (space, seat, lease_hash) = (space.clone(), seat.clone(), lease.as_ref().map(text::digest));
             self.services.store.write(space.id, move |tx| record_arrival(tx, &space, &seat, lease_hash.as_deref()))
         })?;
@@ -93,7 +101,7 @@ impl Hub {
             return Err(Close::SHUTTING_DOWN.into());
         }
         if seat.party.actor.is_person() {
-            space.room.relays.admit(&seat);
+            space.room.relays.admit(&space, &seat);
         }
         let reads_own_mailbox = registration.mailbox && !seat.watches;
         let mail = reads_own_mailbox.then(|| (bus::message_at(registration.since_seq.unwrap_or(0)), last_message));
@@ -118,6 +126,8 @@ fn new_seat(space: &Space, holder: Holder, registration: &Registration, outbox: 
     let watches = registration.watch && party.actor.is_person();
     Ok(Seat {
         id: NEXT_SEAT.fetch_add(1, Relaxed),
+        elsewhere: None,
+        takes_over: registration.takeover,
         name: name.clone(),
         addresses: workspace.roster.addresses(party.name(), &party.roles),
         party,
@@ -146,6 +156,17 @@ fn actor(workspace: &Workspace, holder: &Holder, sender: &str) -> Result<Actor, 
     Err(Refusal::of_name(Close::RESERVED, sentence))
 }
 
+async fn wait_for_name(space: &Space, seat: &Seat) {
+    let until = Instant::now() + LEAVING_TAKES;
+    while !seat.takes_over
+        && !seat.party.actor.is_person()
+        && space.room.is_held_elsewhere(&seat.name)
+        && Instant::now() < until
+    {
+        tokio::time::sleep(LOOK_AGAIN_AFTER).await;
+    }
+}
+
 /// The secret that will reserve the name, if any. A person's name needs none.
 async fn check_lease(space: &Space, seat: &Seat, registration: &Registration) -> Result<Option<String>, Refusal> {
     if seat.party.actor.is_person() {
@@ -167,6 +188,10 @@ fn record_arrival(
     seat: &Seat,
     lease_hash: Option<&str>,
 ) -> synapse_core::Result<MessageId> {
+    if space.cluster.is_some() && seat.outbox.is_closed() {
+        return Err(Error::conflict("the name has just been taken on another node"));
+    }
+    visitors::tell_of_arrival(tx, space, seat)?;
     names::arrive(tx, &seat.name, &seat.addresses, lease_hash)?;
     receipts::clear_dead_letters(tx, &seat.addresses)?;
     match &seat.holder {

@@ -16,6 +16,7 @@ mod receipts;
 mod room;
 mod seat;
 mod verbs;
+mod visitors;
 mod work;
 
 pub(crate) use chat::{BusChat, address_of};
@@ -23,6 +24,8 @@ pub use connection::Connection;
 pub use frames::Frames;
 pub(crate) use outbox::Budget;
 pub use outbox::Outbox;
+pub(crate) use pause::catch_up;
 pub(crate) use receipts::send_due_receipts;
 pub(crate) use room::Room;
 pub(crate) use seat::Seat;
+pub(crate) use visitors::{Visitor, clear_orphans, meet_visitors, welcome_visitor};

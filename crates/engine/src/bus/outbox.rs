@@ -43,6 +43,7 @@ pub struct Outbox {
     drained: Notify,
     closed: Notify,
     budget: Arc<Budget>,
+    is_void: bool,
     _place: Option<OwnedSemaphorePermit>,
 }
 
@@ -60,18 +61,30 @@ struct Queue {
 impl Outbox {
     /// When the hub is full, it is closed from the start.
     pub(crate) fn new(budget: &Arc<Budget>) -> Self {
-        let outbox = Self {
+        let outbox = Self::with_place(budget, budget.connections.clone().try_acquire_owned().ok());
+        if outbox._place.is_none() {
+            outbox.close(Close::FULL);
+        }
+        outbox
+    }
+
+    /// For a connection on another node, which sends it its frames itself. Whatever is pushed here is dropped.
+    pub(super) fn void(budget: &Arc<Budget>) -> Self {
+        let mut outbox = Self::with_place(budget, None);
+        outbox.is_void = true;
+        outbox
+    }
+
+    fn with_place(budget: &Arc<Budget>, place: Option<OwnedSemaphorePermit>) -> Self {
+        Self {
             queue: Mutex::new(Queue { held: Some(Vec::new()), ..Queue::default() }),
             writer: AtomicWaker::new(),
             drained: Notify::new(),
             closed: Notify::new(),
             budget: budget.clone(),
-            _place: budget.connections.clone().try_acquire_owned().ok(),
-        };
-        if outbox._place.is_none() {
-            outbox.close(Close::FULL);
+            is_void: false,
+            _place: place,
         }
-        outbox
     }
 
     /// Never waits. A reader that is too far behind is closed, so it never sees a gap.
@@ -104,7 +117,7 @@ impl Outbox {
 
     fn add(&self, frames: Bytes, put: impl FnOnce(&mut Queue, Bytes)) {
         let (mut queue, budget) = (self.queue.lock(), &self.budget);
-        if queue.is_closed {
+        if queue.is_closed || self.is_void {
             return;
         }
         let is_hub_full = queue.unsent > WRITE_BYTES && budget.unsent.load(Relaxed) > budget.most_unsent;

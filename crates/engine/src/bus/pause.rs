@@ -3,8 +3,8 @@
 use super::{Frames, Seat};
 use crate::accounts::announce_status;
 use crate::chat::View;
-use crate::space::Space;
 use crate::{AsPerson, reactions};
+use crate::{signal::News, space::Space};
 use bytes::Bytes;
 use std::collections::BTreeMap;
 use synapse_core::bus::{ChatView, Close, SNAPSHOT_BYTES};
@@ -26,13 +26,10 @@ impl AsPerson {
         self.change(move |tx, caller| {
             let (workspace, name) = (tx.workspace(), agent(tx, &tx.workspace(), &typed)?);
             let Some(&last) = workspace.paused.get(&name) else { return Ok(()) };
-            for seat in caller.space.room.seats_of(&name).into_iter().filter(|seat| seat.is_live()) {
-                let missed = missed(tx, &caller.space, &workspace, &seat, last)?;
-                tx.on_commit(move || match missed {
-                    Some(frames) => frames.into_iter().for_each(|frame| seat.outbox.push(frame)),
-                    None => seat.outbox.close(Close::TOO_SLOW),
-                });
-            }
+            let through = messages::last_id(tx)?;
+            tx.signal(|| News::Resumed(name.clone(), last, through));
+            let send_missed = catch_up(tx, &caller.space, &name, last, through);
+            tx.on_commit(send_missed);
             announce_status(tx, &caller.space);
             pauses::remove(tx, &name)
         })
@@ -50,12 +47,34 @@ fn agent(db: &Db, workspace: &Workspace, typed: &str) -> Result<String> {
     }
 }
 
-/// The chats that a connection would have got after the message `last`. If they are too many for one go, it is
-/// closed like any reader that is far behind, and catches up from its mailbox.
-fn missed(db: &Db, space: &Space, workspace: &Workspace, seat: &Seat, last: MessageId) -> Result<Option<Vec<Bytes>>> {
+/// Reads what the agent's connections here have missed, and returns the step that sends it. One that has missed too
+/// much for one go is closed like any reader that is far behind, and catches up from its mailbox.
+pub(crate) fn catch_up(
+    db: &Db,
+    space: &Space,
+    name: &str,
+    after: MessageId,
+    through: MessageId,
+) -> impl FnOnce() + use<> {
+    let span = Span { after, before: MessageId(through.0 + 1), newest_first: false };
+    let seats = space.room.seats_of(name).into_iter().filter(|seat| seat.is_live() && !seat.is_visitor());
+    let missed: Vec<_> = seats.map(|seat| (missed(db, space, &space.workspace(), &seat, span), seat)).collect();
+    move || {
+        for (frames, seat) in missed {
+            match frames {
+                Ok(Some(frames)) => frames.into_iter().for_each(|frame| seat.outbox.push(frame)),
+                Ok(None) => seat.outbox.close(Close::TOO_SLOW),
+                Err(_) => seat.outbox.close(Close::UNAVAILABLE),
+            }
+        }
+    }
+}
+
+/// `None` if they are too many.
+fn missed(db: &Db, space: &Space, workspace: &Workspace, seat: &Seat, span: Span) -> Result<Option<Vec<Bytes>>> {
     let (mut frames, mut bytes, name) = (BTreeMap::new(), 0, seat.party.name());
     for thread in threads::of_member(db, workspace.id, name, usize::MAX)?.into_iter().chain([workspace.main]) {
-        for entry in View::of_thread(db, workspace, &seat.party, thread)?.walk(Span::after(last)) {
+        for entry in View::of_thread(db, workspace, &seat.party, thread)?.walk(span) {
             let entry = entry?;
             if entry.message.is_from(name) || (entry.channel.is_some() && seat.is_sidecar()) {
                 continue;

@@ -65,7 +65,7 @@ pub(super) fn deferred(due: &Due, hub_id: &str) -> Bytes {
 pub(crate) fn send_due_receipts(space: &Space, due: Vec<Due>) {
     let mut sent = Vec::new();
     for due in due {
-        for seat in space.room.seats_of(&due.sender).iter().filter(|seat| !seat.is_sidecar()) {
+        for seat in space.room.seats_of(&due.sender).iter().filter(|seat| !seat.is_sidecar() && !seat.is_visitor()) {
             seat.outbox.push(deferred(&due, &space.hub_id));
             sent.push(due.message);
         }

@@ -30,6 +30,7 @@ struct Seats {
     by_address: HashMap<String, Group>,
     people: Group,
     attentive: Group,
+    visitors: HashMap<u64, Arc<Seat>>,
     count: usize,
 }
 
@@ -45,6 +46,7 @@ impl Seats {
         }
         self.people.extend(seat.party.actor.is_person().then(|| seat.clone()));
         self.attentive.extend(seat.wants_presence.then(|| seat.clone()));
+        self.visitors.extend(seat.is_visitor().then(|| (seat.id, seat.clone())));
         self.count += 1;
     }
 
@@ -68,6 +70,7 @@ impl Seats {
         }
         without(&mut self.people);
         without(&mut self.attentive);
+        self.visitors.remove(&seat.id);
         self.count -= 1;
         true
     }
@@ -81,7 +84,7 @@ impl Seats {
     fn announce(&self, event: PresenceEvent, seat: &Seat) {
         let told: Vec<_> = if self.count > CROWD { self.attentive.iter().collect() } else { self.all().collect() };
         let mut frame = None;
-        for other in told.into_iter().filter(|other| other.id != seat.id) {
+        for other in told.into_iter().filter(|other| other.id != seat.id && !other.is_visitor()) {
             other.outbox.push(frame.get_or_insert_with(|| self.presence(event, seat)).clone());
         }
     }
@@ -96,17 +99,12 @@ pub(super) struct Arrival {
 
 impl Room {
     /// Takes the seat's name. `queue` runs before anyone hears of it, so what they then send comes after it.
-    pub(super) fn enter<T>(
-        &self,
-        seat: &Arc<Seat>,
-        takeover: bool,
-        queue: impl FnOnce() -> T,
-    ) -> Result<(Arrival, T), Close> {
+    pub(super) fn enter<T>(&self, seat: &Arc<Seat>, queue: impl FnOnce() -> T) -> Result<(Arrival, T), Close> {
         let mut seats = self.seats.write();
         let holder = seats.by_name.get(&seat.name).map(|named| named[0].clone());
         if let Some(holder) = holder.as_ref().filter(|_| !seat.party.actor.is_person()) {
             if !holder.outbox.is_closed() {
-                takeover.then_some(()).ok_or(Close::NAME_CONFLICT)?;
+                seat.takes_over.then_some(()).ok_or(Close::NAME_CONFLICT)?;
                 self.takeovers.lock().entry(seat.name.clone()).or_default().attempt(Instant::now())?;
                 holder.outbox.close(Close::SUPERSEDED);
             }
@@ -126,13 +124,45 @@ impl Room {
         Ok((arrival, queued))
     }
 
-    /// `on_absence` runs if that was the name's last connection, before the name can be taken again.
-    pub(super) fn leave(&self, seat: &Seat, on_absence: impl FnOnce()) {
+    /// `record` is told whether that was the name's last connection, before the name can be taken again.
+    pub(super) fn leave(&self, seat: &Seat, record: impl FnOnce(bool)) {
         let mut seats = self.seats.write();
-        if seats.remove(seat) && !seats.by_name.contains_key(&seat.name) {
-            on_absence();
+        let was_last = seats.remove(seat) && !seats.by_name.contains_key(&seat.name);
+        record(was_last);
+        if was_last {
             seats.announce(PresenceEvent::Left, seat);
         }
+    }
+
+    /// The feed's order settles who has a name. A connection here whose arrival is not in it yet comes later.
+    pub(super) fn admit_visitor(&self, visitor: &Arc<Seat>) {
+        let mut seats = self.seats.write();
+        let holder = seats.by_name.get(&visitor.name).map(|named| named[0].clone());
+        if let Some(holder) = holder.as_ref().filter(|_| !visitor.party.actor.is_person()) {
+            if holder.takes_over && !holder.is_live() {
+                return;
+            }
+            holder.outbox.close(if holder.is_live() { Close::SUPERSEDED } else { Close::NAME_CONFLICT });
+            seats.remove(holder);
+        }
+        seats.add(visitor);
+        if holder.is_none() {
+            seats.announce(PresenceEvent::Joined, visitor);
+        }
+    }
+
+    pub fn forget_visitor(&self, id: u64) {
+        let visitor = self.seats.read().visitors.get(&id).cloned();
+        visitor.into_iter().for_each(|visitor| self.leave(&visitor, |_| {}));
+    }
+
+    pub(super) fn is_held_elsewhere(&self, name: &str) -> bool {
+        self.seats.read().by_name.get(name).is_some_and(|named| named[0].is_visitor())
+    }
+
+    pub fn has_own_seats(&self) -> bool {
+        let seats = self.seats.read();
+        seats.count > seats.visitors.len()
     }
 
     /// Everyone connected whom the route reaches, its sender's connections included.
@@ -191,7 +221,7 @@ impl Room {
 
     pub fn tell_watchers(&self, hub_id: &str, notice: impl Fn() -> Notice) {
         let mut frame = None;
-        for watcher in self.watchers() {
+        for watcher in self.watchers().iter().filter(|watcher| !watcher.is_visitor()) {
             watcher
                 .outbox
                 .push(frame.get_or_insert_with(|| Frames::notice(&notice(), name::PEOPLE, "", hub_id)).clone());
@@ -199,7 +229,7 @@ impl Room {
     }
 
     pub fn close_where(&self, reason: impl Fn(&Seat) -> Option<Close>) {
-        for seat in self.seats.read().all() {
+        for seat in self.seats.read().all().filter(|seat| !seat.is_visitor()) {
             reason(seat).into_iter().for_each(|close| seat.outbox.close(close));
         }
     }

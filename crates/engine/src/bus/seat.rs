@@ -4,11 +4,14 @@ use crate::chat::Party;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use synapse_core::bus::{Close, Fault, Notice};
-use synapse_core::{Code, Error, Workspace};
+use synapse_core::{Code, Error, NodeId, Workspace};
 
 /// One connection, as the others see it.
 pub(crate) struct Seat {
     pub id: u64,
+    /// For a visitor: the other node, which has the connection itself.
+    pub elsewhere: Option<NodeId>,
+    pub takes_over: bool,
     /// As it signed in. A sidecar's differs from its party's.
     pub name: String,
     pub party: Party,
@@ -27,6 +30,10 @@ pub(crate) struct Seat {
 impl Seat {
     pub fn is_sidecar(&self) -> bool {
         self.name != self.party.name()
+    }
+
+    pub fn is_visitor(&self) -> bool {
+        self.elsewhere.is_some()
     }
 
     pub fn is_live(&self) -> bool {

@@ -1,13 +1,13 @@
 //! Claims, the board and cards, as the bus's verbs change them.
 
+use super::Seat;
 use super::pipeline::Pipeline;
-use super::{Frames, Seat};
-use crate::space::Space;
 use crate::work::{self, Attempt};
+use crate::{signal::Signal, space::Space};
 use std::sync::Arc;
 use synapse_core::bus::{self, Denial, Fault, InSeconds, Notice, OnTask, ReleaseIds};
 use synapse_core::work::{Advert, Operation};
-use synapse_core::{Error, Result, name};
+use synapse_core::{Error, Result};
 use synapse_store::Tx;
 use synapse_store::work::cards;
 
@@ -66,11 +66,11 @@ pub(super) async fn wait(line: &Pipeline, task_id: String) -> Result<()> {
 
 pub(super) async fn advertise(line: &Pipeline, advert: Advert, bytes: usize) -> Result<()> {
     let advertise = move |tx: &mut Tx, space: &Arc<Space>, seat: &Arc<Seat>| {
-        let ((card, lasts), space) = (advert.clone().card(&seat.name, tx.now)?, space.clone());
+        let (card, lasts) = advert.clone().card(&seat.name, tx.now)?;
         cards::put(tx, &card, (!advert.persist).then_some(&seat.name), tx.now + lasts)?;
         let sentence = format!("{} advertised what it can do", card.agent);
         let notice = Notice::CapabilityAdvertised { agent: card.agent.clone(), card: Box::new(InSeconds(card)) };
-        tx.on_commit(move || space.room.tell_everyone(|| Frames::notice(&notice, name::ALL, &sentence, &space.hub_id)));
+        space.emit(tx, Signal::ToEveryone(notice, sentence));
         Ok(())
     };
     line.change(bytes, advertise, |seat, error| seat.refuse(&error, Fault::default())).await

@@ -2,7 +2,7 @@
 
 use super::Party;
 use crate::space::Space;
-use crate::{Caller, bus};
+use crate::{Caller, signal::Signal};
 use std::sync::Arc;
 use synapse_core::accounts::Member;
 use synapse_core::chat::{Delivery, Marked, Progress, ReadRequest};
@@ -82,8 +82,10 @@ pub(crate) fn acknowledge_mail(tx: &mut Tx, space: &Arc<Space>, party: &Party, i
     let addresses = party.addresses(tx, &tx.workspace())?;
     let acknowledged = mail::acknowledge(tx, &addresses, ids)?;
     if !acknowledged.is_empty() {
-        let (due, space) = (receipts::settle(tx, &acknowledged, party.name())?, space.clone());
-        tx.on_commit(move || bus::send_due_receipts(&space, due));
+        let due = receipts::settle(tx, &acknowledged, party.name())?;
+        if !due.is_empty() {
+            space.emit(tx, Signal::ReceiptsDue(due));
+        }
     }
     Ok(())
 }

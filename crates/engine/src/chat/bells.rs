@@ -5,7 +5,7 @@ use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use synapse_core::accounts::Member;
-use synapse_core::chat::Liveness;
+use synapse_core::chat::{Audience, Liveness};
 use synapse_core::{MemberId, Timestamp};
 use tokio::sync::Notify;
 
@@ -33,11 +33,19 @@ pub(crate) struct Bell {
 #[derive(Default)]
 struct State {
     seen_at: Option<Timestamp>,
+    seen_elsewhere_at: Option<Timestamp>,
     polled_at: Timestamp,
     polls_under_way: usize,
     /// After this many rings, nothing was due before this moment.
     quiet: Option<(u64, Timestamp)>,
     last_poll_was_empty: bool,
+}
+
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Sighting {
+    pub mind: MemberId,
+    pub seen_at: Timestamp,
+    polled_at: Timestamp,
 }
 
 /// Counts as listening while it lives.
@@ -108,8 +116,15 @@ impl Bells {
         known.unwrap_or_else(|| self.minds.write().entry(mind).or_insert_with(new).clone())
     }
 
-    pub fn ring(&self, member: &Member) {
-        if let Some(bell) = self.minds.read().get(&member.id) {
+    pub fn ring_for(&self, audience: Audience, listed: impl Iterator<Item = MemberId>) {
+        match audience {
+            Audience::Minds => self.ring_all(),
+            _ => listed.for_each(|member| self.ring(member)),
+        }
+    }
+
+    pub fn ring(&self, member: MemberId) {
+        if let Some(bell) = self.minds.read().get(&member) {
             bell.own.ring();
         }
     }
@@ -119,11 +134,27 @@ impl Bells {
     }
 
     pub fn last_seen(&self, mind: &Member) -> Option<Timestamp> {
-        self.of(mind.id).state.lock().seen_at.max(mind.last_seen_at)
+        let bell = self.of(mind.id);
+        let state = bell.state.lock();
+        state.seen_at.max(state.seen_elsewhere_at).max(mind.last_seen_at)
     }
 
-    pub fn seen_after(&self, since: Timestamp) -> Vec<(MemberId, Timestamp)> {
-        let minds = self.minds.read();
-        minds.iter().filter_map(|(&id, bell)| Some((id, bell.state.lock().seen_at.filter(|&at| at > since)?))).collect()
+    /// The minds that have called this node after `since`, or are waiting on it.
+    pub fn sightings(&self, since: Timestamp, now: Timestamp) -> Vec<Sighting> {
+        let sighting = |(&mind, bell): (&MemberId, &Arc<Bell>)| {
+            let state = bell.state.lock();
+            let (seen_at, polled_at) =
+                if state.polls_under_way > 0 { (now, now) } else { (state.seen_at?, state.polled_at) };
+            (seen_at > since).then_some(Sighting { mind, seen_at, polled_at })
+        };
+        self.minds.read().iter().filter_map(sighting).collect()
+    }
+
+    /// From another node.
+    pub fn note_sighting(&self, Sighting { mind, seen_at, polled_at }: Sighting) {
+        let bell = self.of(mind);
+        let mut state = bell.state.lock();
+        (state.seen_elsewhere_at, state.polled_at) =
+            (state.seen_elsewhere_at.max(Some(seen_at)), state.polled_at.max(polled_at));
     }
 }

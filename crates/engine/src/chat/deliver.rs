@@ -1,9 +1,10 @@
 //! The one way into the log: every door's messages, and the hub's own, are stored and passed on here.
 
-use super::{Party, Upload, questions};
+use super::{Party, Posted, Upload, questions};
 use crate::bus::{Frames, Seat};
 use crate::outbox;
 use crate::runs::{self, Request};
+use crate::signal::News;
 use crate::space::Space;
 use std::{rc::Rc, sync::Arc};
 use synapse_core::accounts::Member;
@@ -103,32 +104,32 @@ impl<'a> Outgoing<'a> {
         }
         outbox::follow_message(tx, space, &entry, quoted.as_ref())?;
         let sent = Rc::new(Sent { entry, route, seats });
+        tx.signal(|| News::Posted(Posted::of(&sent, &workspace, receipt_requested)));
         let (published, space) = (sent.clone(), space.clone());
         tx.on_commit(move || {
             let view = ChatView { receipt_requested, reaction: reaction.as_ref(), ..ChatView::default() };
-            published.publish(&space, view, origin.as_ref());
+            space.bells.ring_for(published.route.audience, published.route.members.iter().map(|member| member.id));
+            published.write_to_sockets(&space, view, origin.as_ref());
         });
         Ok(sent)
     }
 }
 
 impl Sent {
-    /// Wakes the polls and writes to the sockets. A sender gets its own chat back, except in a channel.
-    fn publish(&self, space: &Space, view: ChatView, origin: Option<&Arc<Seat>>) {
-        match self.route.audience {
-            Audience::Minds => space.bells.ring_all(),
-            _ => self.route.members.iter().for_each(|member| space.bells.ring(member)),
-        }
+    /// A sender gets its own chat back, except in a channel.
+    pub(super) fn write_to_sockets(&self, space: &Space, view: ChatView, origin: Option<&Arc<Seat>>) {
         let echo = origin.filter(|_| self.route.kind != ThreadKind::Channel);
         let (mut plain, mut with_reaction) = (None, None);
-        for seat in self.seats.iter().chain(echo).filter(|seat| !seat.watches) {
+        for seat in self.seats.iter().chain(echo).filter(|seat| !seat.watches && !seat.is_visitor()) {
             let (frame, view) = match view.reaction.is_some() && !seat.party.actor.is_person() {
                 true => (&mut with_reaction, view),
                 false => (&mut plain, ChatView { reaction: None, ..view }),
             };
             seat.outbox.push(frame.get_or_insert_with(|| Frames::chat(&self.entry, &space.hub_id, view)).clone());
         }
-        tell_watchers(space, &self.entry.message);
+        space
+            .room
+            .tell_watchers(&space.hub_id, || Notice::MessageUpdate { message: Box::new(self.entry.message.clone()) });
     }
 
     /// The names that count as having got it: those connected, and the minds that are polling. Sorted.
@@ -159,8 +160,4 @@ fn answers_to(seats: &[Arc<Seat>], address: &str) -> bool {
 pub(super) fn mentions(workspace: &Workspace, content: &str, may_read: impl Fn(&Member) -> bool) -> Vec<String> {
     let mentioned = chat::mentions(content, &workspace.roster).into_iter();
     mentioned.filter(|member| may_read(member)).map(|member| member.name.clone()).collect()
-}
-
-pub(super) fn tell_watchers(space: &Space, message: &Message) {
-    space.room.tell_watchers(&space.hub_id, || Notice::MessageUpdate { message: Box::new(message.clone()) });
 }

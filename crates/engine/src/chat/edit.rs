@@ -1,9 +1,9 @@
 //! What an author can do to a message after sending it.
 
-use super::deliver::{mentions, tell_watchers};
+use super::deliver::mentions;
 use super::party::present;
 use super::{Upload, files::check_count, questions};
-use crate::{Caller, outbox};
+use crate::{Caller, outbox, signal::Signal};
 use synapse_core::bus::Notice;
 use synapse_core::chat::{self, Edit, Entry, File, Message, Reader, ThreadKind};
 use synapse_core::{Error, MessageId, Result};
@@ -45,8 +45,8 @@ impl Caller {
 
     pub async fn delete(&self, id: MessageId) -> Result<()> {
         self.write(move |tx, caller| {
-            let (entry, space) = (caller.own_message(tx, id)?, caller.space.clone());
-            tx.on_commit(move || space.room.tell_watchers(&space.hub_id, || Notice::MessageDeleted { message_id: id }));
+            let entry = caller.own_message(tx, id)?;
+            caller.space.emit(tx, Signal::ToWatchers(Notice::MessageDeleted { message_id: id }));
             if entry.message.is_question() {
                 questions::close(tx, &caller.space, id, None)?;
             }
@@ -66,12 +66,10 @@ impl Caller {
 
     /// Makes the message unread again, under the same id.
     fn announce_change(&self, tx: &mut Tx, entry: &Entry) -> Result<()> {
-        let (reopened, space) = (deliveries::reopen(tx, entry)?, self.space.clone());
+        let reopened = deliveries::reopen(tx, entry)?.iter().map(|member| member.id).collect();
         let message = present(tx, &Reader::person(tx.id(), ""), vec![entry.clone()])?.remove(0);
-        tx.on_commit(move || {
-            reopened.iter().for_each(|member| space.bells.ring(member));
-            tell_watchers(&space, &message);
-        });
+        self.space.emit(tx, Signal::Ring(reopened));
+        self.space.emit(tx, Signal::ToWatchers(Notice::MessageUpdate { message: Box::new(message) }));
         Ok(())
     }
 }

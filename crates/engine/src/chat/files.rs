@@ -61,6 +61,11 @@ impl Caller {
     ) -> Result<Upload> {
         let (space, key) = (&self.space, format!("{}/{}", self.space.id, secret::random()));
         check_count(earlier.len() + 1, &space.limits)?;
+        if !space.shares_files {
+            return Err(Error::conflict(
+                "this hub has several nodes and no files_url, so a file would reach only one; its operator must set that",
+            ));
+        }
         let expected = key.clone();
         space.store.write_hub(move |db, now| files::expect_object(db, &expected, now + UPLOAD_LASTS)).await?;
         let file =
@@ -69,13 +74,21 @@ impl Caller {
         let mut writer = BufWriter::with_capacity(space.objects.clone(), Path::from(&*upload.key), PART_BYTES)
             .with_max_concurrency(1);
         let (mut bytes, mut hasher, most) = (pin!(bytes), Sha256::new(), space.limits.file_bytes);
-        while let Some(part) = bytes.try_next().await? {
-            upload.file.size += part.len() as u64;
-            if upload.file.size > most as u64 {
-                return Err(Error::over_limit("the file", "file_bytes", format_args!("{most} bytes")));
+        let copy = async {
+            while let Some(part) = bytes.try_next().await? {
+                upload.file.size += part.len() as u64;
+                if upload.file.size > most as u64 {
+                    return Err(Error::over_limit("the file", "file_bytes", format_args!("{most} bytes")));
+                }
+                hasher.update(&part);
+                writer.put(part).await.map_err(Error::storage)?;
             }
-            hasher.update(&part);
-            writer.put(part).await.map_err(Error::storage)?;
+            Ok(())
+        };
+        if let Err(error) = copy.await {
+            // S3 would keep the parts so far, and bill for them.
+            _ = writer.abort().await;
+            return Err(error);
         }
         writer.shutdown().await.map_err(Error::storage)?;
         upload.digest = hex::encode(hasher.finalize());

@@ -32,6 +32,10 @@ impl AsMind {
                 if !polled.messages.is_empty() {
                     return Ok(polled);
                 }
+                if self.space.cluster.is_some() {
+                    // Another node may have answered the mind's last poll.
+                    bell.note_last_poll(false);
+                }
             }
             let now = Instant::now();
             if now >= deadline || self.space.stopping.is_cancelled() {

@@ -2,8 +2,8 @@
 
 use super::Submission;
 use super::party::present;
-use crate::space::Space;
 use crate::{AsMind, AsPerson, Caller, Look};
+use crate::{signal::Signal, space::Space};
 use std::sync::Arc;
 use synapse_core::bus::Notice;
 use synapse_core::chat::{Ask, Entry, Message, QuestionState, QuestionStatus, Questions, Reader, WaitQuery};
@@ -76,11 +76,8 @@ pub(super) fn as_answer(tx: &Tx, quoted: Option<&Entry>, content: String) -> Res
 }
 
 pub(super) fn close(tx: &mut Tx, space: &Arc<Space>, message_id: MessageId, answer: Option<MessageId>) -> Result<()> {
-    let space = space.clone();
-    tx.on_commit(move || {
-        space.question_closed.notify_waiters();
-        space.room.tell_watchers(&space.hub_id, || Notice::QuestionClosed { message_id });
-    });
+    space.emit(tx, Signal::QuestionClosed);
+    space.emit(tx, Signal::ToWatchers(Notice::QuestionClosed { message_id }));
     questions::close(tx, message_id, answer)
 }
 

@@ -1,7 +1,7 @@
 //! What a person can see of the outbox, and do to it.
 
-use super::courier;
 use crate::AsPerson;
+use crate::signal::Signal;
 use synapse_core::outbox::{Outbox, OutboxItem, OutboxQuery, OutboxStatus};
 use synapse_core::{Error, OutboxId, Result};
 use synapse_store::outbox::{items, lanes};
@@ -26,7 +26,7 @@ impl AsPerson {
                 return Err(Error::conflict(format!("the item {id} has been sent")));
             }
             lanes::retry(tx, id)?;
-            courier::wake(tx, &caller.space);
+            caller.space.emit(tx, Signal::OutboxChanged);
             items::get(tx, tx.id(), id)
         })
         .await

@@ -6,11 +6,12 @@ use foldhash::HashMap;
 use std::{sync::Arc, time::Duration};
 use synapse_core::outbox::Destination;
 use synapse_core::{OutboxId, Timestamp};
-use synapse_store::Tx;
+
 use synapse_store::outbox::lanes::{self, Turn};
 use tokio::sync::Notify;
 use tokio::task::{self, JoinError, JoinSet};
 use tokio::time;
+use tokio_util::sync::CancellationToken;
 
 const AT_ONCE_PER_CARRIER: usize = 8;
 /// GitHub wants one comment at a time, this far apart, and bans those who go on while they are limited.
@@ -26,15 +27,14 @@ pub(crate) struct Courier {
     changed: Notify,
 }
 
-pub(super) fn wake(tx: &mut Tx, space: &Arc<Space>) {
-    let space = space.clone();
-    tx.on_commit(move || space.courier.changed.notify_one());
-}
-
 impl Courier {
-    pub async fn serve(space: Arc<Space>) {
+    pub fn wake(&self) {
+        self.changed.notify_one();
+    }
+
+    pub async fn serve(space: Arc<Space>, duty_ended: CancellationToken) {
         let mut round = Round::default();
-        space.stopping.run_until_cancelled(round.go_on(&space)).await;
+        duty_ended.run_until_cancelled(round.go_on(&space)).await;
         _ = time::timeout(GRACE_AT_SHUTDOWN, async { while round.tries.join_next().await.is_some() {} }).await;
     }
 }

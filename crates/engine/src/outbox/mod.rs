@@ -10,6 +10,8 @@ mod send;
 mod webhooks;
 
 pub(crate) use courier::Courier;
+
+use crate::signal::Signal;
 pub(crate) use gestures::show_typing;
 pub(crate) use replies::reply_to_event;
 
@@ -49,7 +51,7 @@ pub(crate) fn follow_failure(tx: &mut Tx, space: &Arc<Space>, failed: Failed) ->
 /// A deleted message goes out no further.
 pub(crate) fn withdraw(tx: &mut Tx, space: &Arc<Space>, message: MessageId) -> Result<()> {
     if lanes::withdraw(tx, message)? {
-        courier::wake(tx, space);
+        space.emit(tx, Signal::OutboxChanged);
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The answer to an event goes back to where the event came from. No other message of a session does.
 
-use super::courier;
+use crate::signal::Signal;
 use crate::space::Space;
 use std::sync::Arc;
 use synapse_core::chat::{Entry, Message, Role, ThreadKind};
@@ -51,7 +51,7 @@ pub(crate) fn reply_to_event(tx: &mut Tx, space: &Arc<Space>, event: EventId, an
         tx,
         &NewItem { destination, recipient: conversation, lane: conversation, thread, message, parts: &parts },
     )?;
-    courier::wake(tx, space);
+    space.emit(tx, Signal::OutboxChanged);
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Outgoing webhooks: who subscribes, and what each is sent.
 
-use super::courier;
 use crate::AsPerson;
+use crate::signal::Signal;
 use crate::space::Space;
 use serde::Serialize;
 use std::sync::Arc;
@@ -69,6 +69,6 @@ pub(super) fn publish<T: Serialize>(
             (&Destination::Webhook(*id), &format!("webhook {id} at {}", address::shown(url)));
         lanes::add(tx, &NewItem { destination, recipient, lane, thread, message, parts })?;
     }
-    courier::wake(tx, space);
+    space.emit(tx, Signal::OutboxChanged);
     Ok(())
 }

@@ -8,24 +8,18 @@ use std::{sync::Arc, time::Duration};
 use synapse_core::reaction::{Decision, Event, Rules};
 use synapse_core::{Result, SourceId, Workspace};
 use synapse_store::reactions::events;
-use tokio::runtime::Handle;
+
 use tokio::sync::Notify;
 
 const EVENTS_AT_ONCE: usize = 256;
 const BYTES_AT_ONCE: usize = 4 << 20;
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
+#[derive(Default)]
 pub(crate) struct Dispatchers {
-    runtime: Handle,
     wakers: Mutex<HashMap<SourceId, Arc<Notify>>>,
     /// The routing document of this version, compiled.
     rules: Mutex<Option<(u32, Arc<Rules>)>>,
-}
-
-impl Default for Dispatchers {
-    fn default() -> Self {
-        Self { runtime: Handle::current(), wakers: Mutex::default(), rules: Mutex::default() }
-    }
 }
 
 impl Dispatchers {
@@ -36,14 +30,17 @@ impl Dispatchers {
         for source in &workspace.sources {
             wakers.entry(source.id).or_insert_with(|| {
                 let waker = Arc::new(Notify::new());
-                let task = run(space.clone(), source.id, waker.clone());
-                self.runtime.spawn(space.stopping.clone().run_until_cancelled_owned(task));
+                space.spawn_on_duty(run(space.clone(), source.id, waker.clone()));
                 waker
             });
         }
     }
 
-    pub(super) fn wake(&self, source: SourceId) {
+    pub fn forget_all(&self) {
+        self.wakers.lock().clear();
+    }
+
+    pub fn wake(&self, source: SourceId) {
         self.wakers.lock().get(&source).into_iter().for_each(|waker| waker.notify_one());
     }
 
@@ -98,7 +95,7 @@ async fn carry_out(space: &Arc<Space>, source: SourceId, decided: Vec<(Decision,
         return Ok(());
     }
     let recording = space.clone();
-    let recorded = space.store.write(space.id, move |tx| {
+    let recorded = space.write_on_duty(move |tx| {
         let workspace = tx.workspace();
         let Some(source) = workspace.source(source) else { return Ok(()) };
         decided.iter().try_for_each(|(decision, event)| record::carry_out(tx, &recording, source, event, decision))

@@ -1,5 +1,6 @@
 //! Taking in webhooks, and showing what became of them.
 
+use crate::signal::Signal;
 use crate::{AsPerson, Caller, Hub, secret};
 use bytes::Bytes;
 use synapse_core::reaction::{self, Accepted, Event, EventQuery, EventStatus, Events, Reading};
@@ -22,7 +23,7 @@ impl Hub {
     /// Returns once the event is on disk. It is routed afterwards.
     pub async fn accept_webhook(&self, workspace: WorkspaceId, source: &str, webhook: Webhook) -> Result<Accepted> {
         let missing = || Error::not_found("no source has this path");
-        let space = self.space(workspace).ok_or_else(missing)?;
+        let space = self.current_space(workspace).await?.ok_or_else(missing)?;
         let source = space.workspace().source_named(source).map_err(|_| missing())?.clone();
         if !webhook.bearer.as_deref().is_some_and(|offered| secret::matches(offered, &source.secret)) {
             return Err(Error::unauthenticated("send the source's secret as a Bearer token"));
@@ -42,8 +43,7 @@ impl Hub {
             {
                 return Ok(Accepted { event_id, duplicate: true });
             }
-            let (space, id) = (space.clone(), source.id);
-            tx.on_commit(move || space.dispatchers.wake(id));
+            space.emit(tx, Signal::EventsPending(source.id));
             Ok(Accepted { event_id: events::add(tx, &source, key.as_deref(), &kind, &payload)?, duplicate: false })
         });
         accepted.await
@@ -89,7 +89,7 @@ impl AsPerson {
             }
             tx.workspace().source(source).ok_or_else(|| Error::conflict("the event's source has been deleted"))?;
             let event = Event { status: EventStatus::Pending, reason: None, ..event };
-            tx.on_commit(move || space.dispatchers.wake(source));
+            space.emit(tx, Signal::EventsPending(source));
             events::update(tx, &event).map(|()| event)
         })
         .await

@@ -1,6 +1,6 @@
 //! From a request to the run that will answer it.
 
-use crate::{outbox, space::Space};
+use crate::{outbox, signal::Signal, space::Space};
 use std::{sync::Arc, time::Duration};
 use synapse_core::bus::Notice;
 use synapse_core::outbox::{Failed, FailedKind};
@@ -60,9 +60,6 @@ pub(super) fn fail(tx: &mut Tx, space: &Arc<Space>, run: &Run, error: &str) -> R
 
 /// Tells the watchers and the scheduler that the session's runs have changed.
 pub(super) fn announce(tx: &mut Tx, space: &Arc<Space>, session_id: ThreadId) {
-    let space = space.clone();
-    tx.on_commit(move || {
-        space.room.tell_watchers(&space.hub_id, || Notice::SessionUpdate { session_id });
-        space.scheduler.wake();
-    });
+    space.emit(tx, Signal::ToWatchers(Notice::SessionUpdate { session_id }));
+    space.emit(tx, Signal::RunsChanged);
 }

@@ -13,7 +13,6 @@ use synapse_store::reactions::{recalls as stored_recalls, runs};
 use tokio::sync::Notify;
 use tokio::time;
 use tokio_util::sync::CancellationToken;
-use tokio_util::task::AbortOnDropHandle;
 
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 /// Timers stand still while a machine sleeps, so a long wait is taken in steps.
@@ -46,7 +45,7 @@ impl Scheduler {
         let mut next_source = SourceId::default();
         loop {
             let planning = space.clone();
-            let wait = match space.store.write(space.id, move |tx| plan(tx, &planning, next_source)).await {
+            let wait = match space.write_on_duty(move |tx| plan(tx, &planning, next_source)).await {
                 Ok(plan) => {
                     next_source = plan.next_source;
                     plan.started.into_iter().for_each(|run| launch(&space, run));
@@ -63,15 +62,26 @@ impl Scheduler {
 }
 
 fn launch(space: &Arc<Space>, run: Run) {
-    let (space, tenure, stop) = (space.clone(), Tenure::of(space, &run), space.stopping.child_token());
-    let key = tenure.key();
-    space.scheduler.under_way.lock().insert(key, stop.clone());
-    tokio::spawn(async move {
-        // In a task of its own, so that even a panic frees its place.
-        stop.run_until_cancelled(AbortOnDropHandle::new(tokio::spawn(runner::run(tenure, run)))).await;
-        space.scheduler.under_way.lock().remove(&key);
-        space.scheduler.wake();
+    let (tenure, stop) = (Tenure::of(space, &run), CancellationToken::new());
+    let place = Place { space: space.clone(), attempt: tenure.key() };
+    space.scheduler.under_way.lock().insert(place.attempt, stop.clone());
+    space.spawn_on_duty(async move {
+        stop.run_until_cancelled(runner::run(tenure, run)).await;
+        drop(place);
     });
+}
+
+/// One of the runs that may be under way at once. However the run ends, its place is freed.
+struct Place {
+    space: Arc<Space>,
+    attempt: (RunId, u32),
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        self.space.scheduler.under_way.lock().remove(&self.attempt);
+        self.space.scheduler.wake();
+    }
 }
 
 fn plan(tx: &mut Tx, space: &Arc<Space>, mut next_source: SourceId) -> Result<Plan> {

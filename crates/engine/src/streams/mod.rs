@@ -1,9 +1,11 @@
 //! Streams in transit. None of this touches the database, unless a stream is kept.
 
+mod bridge;
 mod narration;
 mod producer;
 mod relay;
 
+pub(crate) use bridge::{Bridges, Step};
 pub(crate) use narration::Narration;
 pub(crate) use producer::Producer;
 pub(crate) use relay::Relays;

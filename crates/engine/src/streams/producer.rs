@@ -1,6 +1,6 @@
 //! The streams that one connection writes, each held to its order and bounds.
 
-use super::relay::Relay;
+use super::{bridge::CUT_OFF, relay::Relay};
 use crate::bus::{BusChat, Frames, Seat, address_of};
 use crate::space::Space;
 use std::collections::VecDeque;
@@ -103,6 +103,7 @@ impl Producer {
             StreamState::new(ceiling.narrowed(envelope.value(Field::Bounds).map_err(malformed)?.unwrap_or_default())?);
         state.clone().accept(FrameType::Open, seq_of(envelope)?, 0, Instant::now())?;
         let (address, mut metadata) = (address_of(envelope)?, envelope.metadata()?.unwrap_or_default());
+        space.catch_up().await?;
         let route = match address.plain_route(&space.workspace(), &seat.party) {
             Some(route) => route?,
             None => {
@@ -131,6 +132,9 @@ impl Producer {
         let metadata = envelope.metadata()?;
         let relay = &self.open[index].relay;
         if !self.run.relay.as_ref().is_some_and(|running| Arc::ptr_eq(running, relay)) {
+            if relay.is_cut_off() {
+                return Err(Breach { code: "stream_cut_off", reason: CUT_OFF.into() });
+            }
             let relay = relay.clone();
             self.flush();
             (self.run.relay, self.run.timestamp) = (Some(relay), Timestamp::now().seconds().to_string());

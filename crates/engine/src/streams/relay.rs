@@ -1,14 +1,15 @@
 //! One open stream, and those who read it.
 
+use super::bridge::Bridge;
 use crate::bus::{Frames, Seat};
 use crate::chat::Party;
 use crate::space::Space;
 use bytes::Bytes;
 use foldhash::HashMap;
-use futures_util::future::select_all;
+use futures_util::{FutureExt, future::select_all};
 use parking_lot::Mutex;
 use serde::Serialize;
-use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, hash_map::Entry};
 use std::{sync::Arc, time::Duration};
 use synapse_core::bus::{Close, FrameWriter};
 use synapse_core::chat::{Role, Route, ThreadKind};
@@ -26,8 +27,8 @@ pub(crate) struct Relay {
     pub id: String,
     /// The fields that the hub decides, as a JSON object. Every frame gets them.
     pub stamp: String,
-    thread: ThreadId,
-    sender: String,
+    pub(super) thread: ThreadId,
+    pub(super) sender: String,
     readers: Mutex<Readers>,
 }
 
@@ -35,6 +36,8 @@ pub(crate) struct Relay {
 struct Readers {
     addressed: Vec<Arc<Seat>>,
     watching: Vec<Arc<Seat>>,
+    /// To the readers on other nodes.
+    bridges: Vec<Arc<Bridge>>,
     next_seq: u64,
     /// For a run's stream: its frames so far, for a person who comes late.
     told: Option<Vec<Bytes>>,
@@ -44,7 +47,17 @@ impl Readers {
     /// Those who may slow the producer. A watcher does so only if no one else reads.
     fn pacers(&self) -> impl Iterator<Item = &Arc<Seat>> {
         let seats = if self.addressed.is_empty() { &self.watching } else { &self.addressed };
-        seats.iter().filter(|seat| !seat.outbox.is_closed())
+        seats.iter().filter(|seat| !seat.outbox.is_closed() && !seat.is_visitor())
+    }
+
+    fn far_pacers(&self) -> impl Iterator<Item = &Arc<Bridge>> {
+        self.bridges.iter().filter(|bridge| bridge.is_addressed && !bridge.is_dead())
+    }
+
+    fn send(&mut self, frames: &Bytes, next_seq: u64) {
+        self.next_seq = next_seq;
+        self.addressed.iter().chain(&self.watching).for_each(|seat| seat.outbox.push(frames.clone()));
+        self.bridges.iter().for_each(|bridge| bridge.pass_on(frames, next_seq));
     }
 }
 
@@ -90,7 +103,38 @@ impl Relay {
         let workspace = space.workspace();
         addressed.retain(|seat| is_reader(seat) && !seat.watches && !workspace.is_paused(&seat.party.actor));
         watching.retain(is_reader);
-        Self::register(space, &stamp, route.thread, Readers { addressed, watching, ..Readers::default() })
+        let mut by_node = BTreeMap::<_, Vec<_>>::new();
+        for seat in addressed.iter().chain(&watching) {
+            seat.elsewhere.into_iter().for_each(|node| by_node.entry(node).or_default().push(seat.clone()));
+        }
+        let relay =
+            Self::of(&stamp, route.thread, Readers { addressed, watching, ..Readers::default() }).register(space)?;
+        if let Some(cluster) = &space.cluster {
+            let bridges = by_node.into_iter().map(|(node, seats)| Bridge::open(space, cluster, &relay, node, &seats));
+            relay.readers.lock().bridges = bridges.collect();
+        }
+        Ok(relay)
+    }
+
+    /// The far end of another node's stream.
+    pub(super) fn open_far(
+        space: &Space,
+        bridge: u64,
+        stamp: String,
+        thread: ThreadId,
+        sender: String,
+        seats: Vec<Arc<Seat>>,
+    ) -> Result<Arc<Self>, StreamError> {
+        let (watching, addressed) = seats.into_iter().partition(|seat| seat.watches);
+        // No stream's own id has a NUL in it.
+        Self {
+            id: format!("\0{bridge}"),
+            stamp,
+            thread,
+            sender,
+            readers: Mutex::new(Readers { addressed, watching, ..Readers::default() }),
+        }
+        .register(space)
     }
 
     /// A stream of the hub's own in a session. Every person reads it from the start, whenever they come.
@@ -112,26 +156,40 @@ impl Relay {
             thread_id: Some(session),
             reply_to_id: Some(request),
         };
-        let relay = Self::register(space, &stamp, session, Readers { told: Some(Vec::new()), ..Readers::default() })?;
-        space.room.people().iter().for_each(|seat| relay.admit(seat));
+        let relay =
+            Self::of(&stamp, session, Readers { told: Some(Vec::new()), ..Readers::default() }).register(space)?;
+        space.room.people().iter().for_each(|seat| relay.admit(space, seat));
         Ok(relay)
     }
 
-    fn register(space: &Space, stamp: &Stamp, thread: ThreadId, readers: Readers) -> Result<Arc<Self>, StreamError> {
-        let (id, sender, readers) = (stamp.stream_id.to_owned(), stamp.sender.into(), Mutex::new(readers));
-        match space.room.relays.0.lock().entry(id.clone()) {
-            Entry::Occupied(_) => Err(StreamError::AlreadyOpen),
-            Entry::Vacant(place) => {
-                Ok(place.insert(Arc::new(Self { id, stamp: json::write(stamp), thread, sender, readers })).clone())
-            }
+    fn of(stamp: &Stamp, thread: ThreadId, readers: Readers) -> Self {
+        Self {
+            id: stamp.stream_id.into(),
+            stamp: json::write(stamp),
+            thread,
+            sender: stamp.sender.into(),
+            readers: Mutex::new(readers),
         }
     }
 
-    fn admit(&self, seat: &Arc<Seat>) {
-        let Readers { watching, told: Some(told), .. } = &mut *self.readers.lock() else { return };
-        if watching.iter().all(|reader| reader.id != seat.id) {
-            told.iter().for_each(|frame| seat.outbox.push(frame.clone()));
-            watching.push(seat.clone());
+    fn register(self, space: &Space) -> Result<Arc<Self>, StreamError> {
+        match space.room.relays.0.lock().entry(self.id.clone()) {
+            Entry::Occupied(_) => Err(StreamError::AlreadyOpen),
+            Entry::Vacant(place) => Ok(place.insert(Arc::new(self)).clone()),
+        }
+    }
+
+    fn admit(&self, space: &Space, seat: &Arc<Seat>) {
+        let Readers { watching, bridges, told: Some(told), .. } = &mut *self.readers.lock() else { return };
+        if watching.iter().any(|reader| reader.id == seat.id) {
+            return;
+        }
+        watching.push(seat.clone());
+        told.iter().for_each(|frame| seat.outbox.push(frame.clone()));
+        if let Some((node, cluster)) = seat.elsewhere.zip(space.cluster.as_ref()) {
+            let bridge = Bridge::open(space, cluster, self, node, std::slice::from_ref(seat));
+            bridge.pass_on(&told.concat(), told.len() as u64);
+            bridges.push(bridge);
         }
     }
 
@@ -139,40 +197,59 @@ impl Relay {
     pub(super) fn add(&self, frame_type: FrameType, text: &str) {
         let readers = &mut *self.readers.lock();
         let frame = self.frame(frame_type, readers.next_seq, text);
-        readers.watching.iter().for_each(|seat| seat.outbox.push(frame.clone()));
+        readers.send(&frame, readers.next_seq + 1);
         readers.told.iter_mut().for_each(|told| told.push(frame.clone()));
-        readers.next_seq += 1;
     }
 
     /// Shares whole frames with every reader. `next_seq` follows the last of them.
     pub fn pass_on(&self, frames: &Bytes, next_seq: u64) {
-        let readers = &mut *self.readers.lock();
-        readers.next_seq = next_seq;
-        readers.addressed.iter().chain(&readers.watching).for_each(|seat| seat.outbox.push(frames.clone()));
+        self.readers.lock().send(frames, next_seq);
+    }
+
+    /// Whether an agent that it is for can no longer be reached.
+    pub(super) fn is_cut_off(&self) -> bool {
+        self.readers.lock().bridges.iter().any(|bridge| bridge.is_addressed && bridge.is_cut_off())
     }
 
     /// Whether even the quickest reader is behind.
     pub fn is_congested(&self) -> bool {
         let readers = self.readers.lock();
-        readers.pacers().next().is_some() && readers.pacers().all(|seat| seat.outbox.is_behind())
+        let mut behind = readers
+            .pacers()
+            .map(|seat| seat.outbox.is_behind())
+            .chain(readers.far_pacers().map(|bridge| bridge.is_behind()))
+            .peekable();
+        behind.peek().is_some() && behind.all(|is_behind| is_behind)
     }
 
     /// Waits until the quickest reader has caught up. Readers that all stand still are closed.
     pub async fn pace(&self) {
-        while self.is_congested() {
-            let pacers: Vec<Arc<Seat>> = self.readers.lock().pacers().cloned().collect();
-            let progress: Vec<_> = pacers.iter().map(|seat| Box::pin(seat.outbox.progress())).collect();
-            if !progress.is_empty() && tokio::time::timeout(STALL, select_all(progress)).await.is_err() {
-                pacers.iter().for_each(|seat| seat.outbox.close(Close::TOO_SLOW));
+        loop {
+            let (near, far): (Vec<_>, Vec<_>) = {
+                let readers = self.readers.lock();
+                (readers.pacers().cloned().collect(), readers.far_pacers().cloned().collect())
+            };
+            let mut progress: Vec<_> = far.iter().map(|bridge| bridge.progress.notified().boxed()).collect();
+            progress.extend(near.iter().map(|seat| seat.outbox.progress().boxed()));
+            if progress.is_empty() || !self.is_congested() {
+                return;
+            }
+            // A far node closes its own readers first.
+            let patience = if far.is_empty() { STALL } else { 2 * STALL };
+            if tokio::time::timeout(patience, select_all(progress)).await.is_err() {
+                near.iter().for_each(|seat| seat.outbox.close(Close::TOO_SLOW));
+                far.iter().for_each(|bridge| bridge.give_up());
             }
         }
     }
 
     /// Ends the stream for its readers, in the producer's name, unless it has ended.
     pub fn end(&self, frame_type: FrameType, reason: &str) {
-        let Readers { addressed, watching, next_seq, .. } = std::mem::take(&mut *self.readers.lock());
-        let frame = self.frame(frame_type, next_seq, reason);
-        addressed.iter().chain(&watching).for_each(|seat| seat.outbox.push(frame.clone()));
+        let mut readers = std::mem::take(&mut *self.readers.lock());
+        // Another node's stream that broke off before its first frame has not begun for anyone.
+        if readers.next_seq > 0 {
+            readers.send(&self.frame(frame_type, readers.next_seq, reason), readers.next_seq + 1);
+        }
     }
 
     fn frame(&self, frame_type: FrameType, seq: u64, text: &str) -> Bytes {
@@ -186,8 +263,8 @@ impl Relay {
 
 impl Relays {
     /// Lets a person who has just come read the runs that are under way.
-    pub fn admit(&self, person: &Arc<Seat>) {
-        self.0.lock().values().for_each(|relay| relay.admit(person));
+    pub fn admit(&self, space: &Space, person: &Arc<Seat>) {
+        self.0.lock().values().for_each(|relay| relay.admit(space, person));
     }
 
     /// Someone has left a channel. Their streams in it end, and the others' end for them.

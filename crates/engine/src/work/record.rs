@@ -1,8 +1,7 @@
 //! Writing a change down, and telling those whom it concerns.
 
-use crate::bus::Frames;
 use crate::chat::{Outgoing, Party, route_in};
-use crate::{outbox, space::Space};
+use crate::{outbox, signal::Signal, space::Space};
 use std::sync::Arc;
 
 use synapse_core::bus::ReleaseIds;
@@ -27,13 +26,10 @@ impl Recorder<'_> {
         log::record(tx, self.actor, &change)?;
         outbox::follow_task(tx, self.space, self.actor, &change)?;
         let notice = change.notice(self.actor, self.release.clone()).filter(|_| change.is_announced());
-        let space = self.space.clone();
-        tx.on_commit(move || {
-            if let Some((notice, sentence)) = notice {
-                space.room.tell_everyone(|| Frames::notice(&notice, name::ALL, &sentence, &space.hub_id));
-            }
-            space.log_changed.notify_waiters();
-        });
+        if let Some((notice, sentence)) = notice {
+            self.space.emit(tx, Signal::ToEveryone(notice, sentence));
+        }
+        self.space.emit(tx, Signal::LogChanged);
         Ok(change)
     }
 

@@ -3,6 +3,7 @@
 mod accounts;
 mod agents;
 mod chat;
+mod cluster;
 mod extract;
 mod files;
 mod meta;
@@ -18,6 +19,7 @@ pub use respond::Refusal;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
+use axum::middleware::from_fn_with_state;
 use std::sync::Arc;
 use synapse_core::{Error, Limit, Problem};
 use synapse_engine::Hub;
@@ -53,11 +55,12 @@ fn routes() -> Routes {
 }
 
 pub fn router(hub: Arc<Hub>) -> Router {
-    Router::from(routes().with_state(hub))
+    let router = Router::from(routes().with_state(hub.clone()))
         .fallback(web::serve)
         .method_not_allowed_fallback(async || Refusal(Error::method_not_allowed("this path has no such method")))
         // Each extractor applies the hub's own limit.
-        .layer(DefaultBodyLimit::disable())
+        .layer(DefaultBodyLimit::disable());
+    if hub.is_one_of_several() { router.layer(from_fn_with_state(hub, cluster::catch_up)) } else { router }
 }
 
 /// The description of every handler, each of which may also answer with a problem.

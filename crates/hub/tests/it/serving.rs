@@ -50,7 +50,7 @@ async fn the_web_app_comes_under_a_strict_policy_and_compressed_if_asked() {
 #[tokio::test]
 async fn every_documented_route_exists_and_wants_a_credential() {
     let hub = Hub::start().await;
-    let open = ["/health", "/openapi.json", "/llms.txt", "/register", "/login", "/hooks/"];
+    let open = ["/health", "/ready", "/openapi.json", "/llms.txt", "/register", "/login", "/hooks/"];
     for route in hub.routes("1").await.iter().filter(|route| !open.iter().any(|path| route.contains(path))) {
         for caller in [&hub.stranger, &hub.stranger.with_token("made-up")] {
             assert_eq!(hub.request(caller, route).problem().await.status, 401, "{route}");

@@ -10,7 +10,7 @@ const DEAD_LETTERS_SHOWN: usize = 200;
 const DEAD_LETTERS_LAST: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// A second receipt that has fallen due.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Due {
     pub message: MessageId,
     pub sender: String,

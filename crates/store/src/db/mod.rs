@@ -5,6 +5,7 @@
 mod postgres;
 mod row;
 mod sqlite;
+mod tls;
 mod value;
 
 pub(crate) use row::{FromRow, Row};

@@ -40,13 +40,20 @@ impl Drop for OwnRuntime {
 
 impl Postgres {
     pub fn open(url: &str) -> Result<Self> {
+        let (url, tls) = super::tls::split(url).map_err(|error| Error::storage(format_args!("{error:#}")))?;
         let mut config: Config = url.parse().map_err(failure)?;
         config.connect_timeout(CONNECT_TIMEOUT).application_name("synapse-hub");
+        // Or a server that has vanished would hold its caller for many minutes.
+        config
+            .tcp_user_timeout(2 * CONNECT_TIMEOUT)
+            .keepalives_idle(CONNECT_TIMEOUT)
+            .keepalives_interval(CONNECT_TIMEOUT);
         let runtime = OwnRuntime(Some(Builder::new_current_thread().enable_all().build().map_err(Error::storage)?));
         let client = runtime.wait(async {
-            let (client, connection) = config.connect(NoTls).await?;
-            tokio::spawn(connection);
-            Ok(client)
+            match tls {
+                Some(tls) => config.connect(tls).await.map(driven),
+                None => config.connect(NoTls).await.map(driven),
+            }
         })?;
         Ok(Self { client, statements: RefCell::default(), deferred: RefCell::default(), runtime })
     }
@@ -85,6 +92,11 @@ impl Postgres {
     pub fn is_lost(&self) -> bool {
         self.client.is_closed()
     }
+}
+
+fn driven((client, connection): (Client, impl Future<Output: Send> + Send + 'static)) -> Client {
+    tokio::spawn(connection);
+    client
 }
 
 fn typed(param: Param) -> (Type, Box<dyn ToSql + Send + Sync>) {

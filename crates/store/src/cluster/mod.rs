@@ -1,0 +1,8 @@
+//! What lets several nodes share one PostgreSQL.
+
+pub mod connections;
+pub(crate) mod feed;
+mod nodes;
+
+pub use feed::{Follower, forget_old_signals};
+pub use nodes::{Beat, Post, Pulse, set_steward};
