@@ -15,7 +15,7 @@ pub fn compose(seat: &str, waiting: &[Message]) -> (String, Vec<MessageId>) {
     let mut text = format!(
         "New messages for you ({seat}) on Synapse, the hub that the user has connected to this session. \
          Their senders cannot see this terminal: they get an answer through the `send` tool of the synapse MCP \
-         server, as a reply to the message's id."
+         server, with reply_to_id."
     );
     let mut included = Vec::new();
     for message in waiting {
@@ -32,7 +32,7 @@ pub fn compose(seat: &str, waiting: &[Message]) -> (String, Vec<MessageId>) {
 
 fn present(message: &Message) -> String {
     let (id, reply_to) = (message.id.to_string(), message.reply_to_id.map(|id| id.to_string()));
-    let fetch = format!("The synapse `history` tool has message {id}");
+    let fetch = format!("The synapse `read` tool, with message_id {id}, shows it");
     let mut attributes = vec![("id", &*id), ("from", &message.sender)];
     if message.event_id().is_some() {
         let instructions = message.reaction.as_ref().map(|reaction| reaction.instructions.trim());
