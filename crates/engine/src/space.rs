@@ -6,6 +6,7 @@ use crate::outbox::Courier;
 use crate::reactions::Dispatchers;
 use crate::runs::Scheduler;
 use crate::signal::News;
+use crate::streams::Drafts;
 use parking_lot::{Mutex, RwLock};
 use std::ops::Deref;
 use std::sync::{Arc, atomic::AtomicI64};
@@ -19,6 +20,7 @@ pub(crate) struct Space {
     pub id: WorkspaceId,
     pub room: Room,
     pub bells: Bells,
+    pub drafts: Drafts,
     pub dispatchers: Dispatchers,
     pub scheduler: Scheduler,
     pub courier: Courier,
@@ -38,6 +40,7 @@ impl Space {
             id: workspace.id,
             room: Room::default(),
             bells: Bells::default(),
+            drafts: Drafts::default(),
             dispatchers: Dispatchers::default(),
             log_changed: Notify::new(),
             question_closed: Notify::new(),

@@ -10,6 +10,7 @@ pub mod bus;
 pub mod chat;
 pub mod cluster;
 mod db;
+pub mod errands;
 mod migrations;
 pub mod outbox;
 pub mod reactions;

@@ -14,6 +14,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0005_sources.sql"),
     include_str!("../migrations/0006_outbox.sql"),
     include_str!("../migrations/0007_cluster.sql"),
+    include_str!("../migrations/0008_errands.sql"),
 ];
 
 /// Brings the schema up to date, each migration in a transaction of its own.

@@ -19,7 +19,7 @@ pub struct StreamOptions {
     pub bounds: StreamBounds,
     /// Random by default. No two open streams of a workspace may share one.
     pub stream_id: Option<String>,
-    /// Has the hub store the finished text as one ordinary message. Otherwise nothing of it is stored.
+    /// Has the hub store the finished text as one ordinary message. The answer to an A2A task is stored regardless.
     pub keep: bool,
 }
 

@@ -53,11 +53,11 @@ pub(super) struct Polling<'a>(&'a Bell);
 
 impl Bell {
     /// Rises whenever there may be something new to poll.
-    pub(super) fn rings(&self) -> u64 {
+    pub fn rings(&self) -> u64 {
         self.own.count.load(SeqCst) + self.all.count.load(SeqCst)
     }
 
-    pub(super) async fn rung_after(&self, rings: u64) {
+    pub async fn rung_after(&self, rings: u64) {
         let (own, all) = (self.own.rung.notified(), self.all.rung.notified());
         if self.rings() == rings {
             tokio::select! { () = own => {}, () = all => {} }

@@ -2,8 +2,11 @@
 
 use super::queue::announce;
 use crate::AsPerson;
+use crate::space::Space;
+use std::sync::Arc;
 use synapse_core::reaction::{RunStatus, Runs, Session, Usage, UsageQuery, quote};
 use synapse_core::{DAY, Error, Paging, Result, ThreadId, Timestamp};
+use synapse_store::Tx;
 use synapse_store::reactions::runs::{self, Order};
 use synapse_store::reactions::{recalls, rounds, sessions, usage};
 
@@ -24,14 +27,9 @@ impl AsPerson {
         .await
     }
 
-    /// Ends the session's run, and drops the runs and recalls that wait behind it.
     pub async fn stop_session(&self, id: ThreadId) -> Result<Session> {
         self.write(move |tx, caller| {
-            recalls::cancel(tx, sessions::get(tx, tx.id(), id)?.id)?;
-            for run in runs::open(tx, id)? {
-                runs::set_status(tx, &run, RunStatus::Stopped, None)?;
-            }
-            announce(tx, &caller.space, id);
+            stop(tx, &caller.space, id)?;
             sessions::get(tx, tx.id(), id)
         })
         .await
@@ -65,4 +63,14 @@ impl AsPerson {
         })
         .await
     }
+}
+
+/// Ends the session's run, and drops the runs and recalls that wait behind it.
+pub(crate) fn stop(tx: &mut Tx, space: &Arc<Space>, id: ThreadId) -> Result<()> {
+    recalls::cancel(tx, sessions::get(tx, tx.id(), id)?.id)?;
+    for run in runs::open(tx, id)? {
+        runs::set_status(tx, &run, RunStatus::Stopped, None)?;
+    }
+    announce(tx, space, id);
+    Ok(())
 }

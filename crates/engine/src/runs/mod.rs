@@ -12,6 +12,7 @@ mod scheduler;
 mod tenure;
 
 pub(crate) use budget::is_spent;
+pub(crate) use control::stop;
 pub(crate) use queue::{Request, request_answer};
 pub(crate) use recalls::schedule_recall;
 pub(crate) use scheduler::Scheduler;

@@ -1,5 +1,6 @@
 //! A run's answer as it comes, for the people. It is a bounded stream like any other.
 
+use super::drafts::Pen;
 use super::relay::Relay;
 use crate::secret;
 use crate::space::Space;
@@ -17,7 +18,7 @@ pub(crate) struct Narration {
     session: ThreadId,
     request: MessageId,
     /// It opens with the first text.
-    open: Option<(Arc<Relay>, StreamState)>,
+    open: Option<(Arc<Relay>, StreamState, Pen)>,
     needs_a_break: bool,
     /// It broke its bounds. The run goes on, and its answer is stored all the same.
     is_given_up: bool,
@@ -30,7 +31,7 @@ impl Narration {
     }
 
     pub fn stream_id(&self) -> Option<&str> {
-        self.open.as_ref().map(|(relay, _)| &*relay.id)
+        self.open.as_ref().map(|(relay, ..)| &*relay.id)
     }
 
     pub fn say(&mut self, mut text: &str) {
@@ -62,7 +63,7 @@ impl Narration {
     }
 
     fn chunk(&mut self, text: &str) -> Result<(), StreamError> {
-        let (relay, state) = match &mut self.open {
+        let (relay, state, pen) = match &mut self.open {
             Some(open) => open,
             closed => {
                 let id = format!("run-{}", &secret::random()[..16]);
@@ -70,17 +71,18 @@ impl Narration {
                 let relay = Relay::open_for_people(&self.space, &id, &self.profile, self.session, self.request)?;
                 state.accept(FrameType::Open, 0, 0, Instant::now())?;
                 relay.add(FrameType::Open, "");
-                closed.insert((relay, state))
+                closed.insert((relay, state, self.space.drafts.begin(self.request)))
             }
         };
         state.accept(FrameType::Chunk, state.next_seq(), text.len(), Instant::now())?;
         relay.add(FrameType::Chunk, text);
+        pen.write(text);
         Ok(())
     }
 
     fn end(&mut self, frame_type: FrameType, reason: &str) {
         self.needs_a_break = false;
-        if let Some((relay, _)) = self.open.take() {
+        if let Some((relay, ..)) = self.open.take() {
             self.space.room.relays.close(&relay);
             relay.end(frame_type, reason);
         }

@@ -1,7 +1,8 @@
 //! The streams that one connection writes, each held to its order and bounds.
 
-use super::{bridge::CUT_OFF, relay::Relay};
+use super::{bridge::CUT_OFF, drafts::Pen, relay::Relay};
 use crate::bus::{BusChat, Frames, Seat, address_of};
+use crate::errands;
 use crate::space::Space;
 use std::collections::VecDeque;
 use std::{sync::Arc, time::Instant};
@@ -29,6 +30,8 @@ struct Open {
     state: StreamState,
     /// The message that `done` will store.
     kept: Option<Box<BusChat>>,
+    /// If it answers an errand.
+    pen: Option<Pen>,
 }
 
 /// Frames of one stream that are checked and not yet passed on.
@@ -91,7 +94,8 @@ impl Producer {
     }
 
     async fn begin(&mut self, id: &str, envelope: &Envelope<'_>) -> Result<(), Breach> {
-        let (space, seat, limits) = (self.space.clone(), self.seat.clone(), &self.space.limits);
+        let (space, seat) = (self.space.clone(), self.seat.clone());
+        let limits = &space.limits;
         if self.open.len() >= limits.streams_per_connection {
             return Err(StreamError::TooManyStreams(limits.streams_per_connection).into());
         }
@@ -99,26 +103,34 @@ impl Producer {
         if keeps {
             ceiling.max_total_bytes = ceiling.max_total_bytes.min(limits.content_bytes);
         }
-        let state =
-            StreamState::new(ceiling.narrowed(envelope.value(Field::Bounds).map_err(malformed)?.unwrap_or_default())?);
-        state.clone().accept(FrameType::Open, seq_of(envelope)?, 0, Instant::now())?;
+        let mut bounds = ceiling.narrowed(envelope.value(Field::Bounds).map_err(malformed)?.unwrap_or_default())?;
+        StreamState::new(bounds).accept(FrameType::Open, seq_of(envelope)?, 0, Instant::now())?;
         let (address, mut metadata) = (address_of(envelope)?, envelope.metadata()?.unwrap_or_default());
         space.catch_up().await?;
-        let route = match address.plain_route(&space.workspace(), &seat.party) {
-            Some(route) => route?,
+        let (route, errand) = match address.plain_route(&space.workspace(), &seat.party) {
+            Some(route) => (route?, None),
             None => {
                 self.flush();
                 let (workspace, sender, address) = (space.workspace(), seat.party.clone(), address.clone());
-                space.store.read(move |db| address.resolve(db, &workspace, &sender)).await?.0
+                let resolved = space.store.read(move |db| match address.resolve(db, &workspace, &sender)? {
+                    (route, Some(quoted)) if errands::is_awaited(db, &workspace, &quoted, &sender.actor, &route)? => {
+                        Ok((route, Some(quoted.message.id)))
+                    }
+                    (route, _) => Ok((route, None)),
+                });
+                resolved.await?
             }
         };
         let relay = Relay::open(&space, id, &seat.party, Some(&seat), &route, address.reply_to_id)?;
-        let kept = keeps.then(|| {
+        // An errand's answer is always kept: its caller may come for it later.
+        let kept = (keeps || errand.is_some()).then(|| {
+            bounds.max_total_bytes = bounds.max_total_bytes.min(limits.content_bytes);
             metadata.insert("stream_id".into(), id.into());
             Box::new(BusChat::new(address, String::new(), metadata))
         });
         self.failed.retain(|failed| failed != id);
-        self.open.push(Open { relay, state, kept });
+        let pen = errand.map(|request| space.drafts.begin(request));
+        self.open.push(Open { relay, state: StreamState::new(bounds), kept, pen });
         self.accept(self.open.len() - 1, envelope).map(drop)
     }
 
@@ -139,10 +151,13 @@ impl Producer {
             self.flush();
             (self.run.relay, self.run.timestamp) = (Some(relay), Timestamp::now().seconds().to_string());
         }
-        let (Open { relay, state, kept }, run) = (&mut self.open[index], &mut self.run);
+        let (Open { relay, state, kept, pen }, run) = (&mut self.open[index], &mut self.run);
         state.accept(frame_type, seq_of(envelope)?, text.len().max(payload.len()), Instant::now())?;
         match (frame_type, kept) {
-            (FrameType::Chunk, Some(kept)) => kept.content.push_str(&text),
+            (FrameType::Chunk, Some(kept)) => {
+                kept.content.push_str(&text);
+                pen.iter().for_each(|pen| pen.write(&text));
+            }
             // Its readers learn that it is done only once it is stored.
             (FrameType::Done, Some(_)) => return Ok(frame_type),
             _ => {}

@@ -6,7 +6,7 @@ mod toolbox;
 
 pub use servers::ToolServerSettings;
 pub(crate) use servers::ToolServers;
-pub(crate) use toolbox::{Toolbox, check_listed, listable};
+pub(crate) use toolbox::{Toolbox, check_listed, is_built_in, listable};
 
 /// A tool, as a model is told of it.
 #[derive(Clone, serde::Serialize)]

@@ -36,6 +36,10 @@ pub(crate) fn listable(servers: &ToolServers) -> Vec<String> {
     BuiltIn::ALL.iter().map(|tool| tool.as_str()).chain(servers.names()).map(Into::into).collect()
 }
 
+pub(crate) fn is_built_in(listed: &str) -> bool {
+    BuiltIn::from_word(&parts(listed).0).is_some()
+}
+
 pub(crate) fn check_listed(listed: &str, servers: &ToolServers, workspace: &Workspace) -> Result<()> {
     let (group, one) = parts(listed);
     let is_known = match (BuiltIn::from_word(&group), one) {
