@@ -1,4 +1,4 @@
-"""A real hub for each test, and a way to run the stock `synapse-channel` clients against it.
+"""A real hub for each test, and a way to run other projects' clients against it.
 
 cargo build && pip install -r tests/stock/requirements.txt
 SYNAPSE_HUB=target/debug/synapse-hub pytest tests/stock
@@ -26,6 +26,7 @@ class Hub:
 
     def __init__(self, folder, cleanup):
         self.cleanup = cleanup
+        self.binary = Path(os.environ["SYNAPSE_HUB"]).resolve()
         self.data = folder / "data"
         # The clients keep keys and cursors in HOME, so it is a scratch one.
         self.home = folder / "home"
@@ -38,15 +39,17 @@ class Hub:
         self.login = self.call("POST", "/register", account)["token"]
         self.bus_token = self.call("POST", "/bus-tokens")["token"]
 
-    def spawn(self, command, **variables):
+    def spawn(self, command, stdin=None, **variables):
         environment = {"HOME": str(self.home), **variables}
-        process = subprocess.Popen(command, env=environment, cwd=self.home, stdout=subprocess.PIPE, text=True)
+        process = subprocess.Popen(
+            command, env=environment, cwd=self.home, stdin=stdin, stdout=subprocess.PIPE, text=True
+        )
         self.cleanup.enter_context(process)
         self.cleanup.callback(process.kill)
         return process
 
     def serve(self, address):
-        command = [Path(os.environ["SYNAPSE_HUB"]).resolve(), "serve", "--data", self.data, "--listen", address]
+        command = [self.binary, "serve", "--data", self.data, "--listen", address]
         self.process = self.spawn(command, SYNAPSE_HUB_SETUP_CODE=SETUP_CODE, **self.variables)
         announcement = self.process.stdout.readline()
         assert announcement.startswith("Listening on "), "the hub did not start"
@@ -71,6 +74,10 @@ class Hub:
         command = [Path(sys.executable).with_name(program), *arguments]
         uri = self.url.replace("http", "ws", 1)
         return self.spawn(command, SYNAPSE_URI=uri, SYNAPSE_TOKEN=self.bus_token, PYTHONUNBUFFERED="1")
+
+    def start_as(self, token, program, *arguments):
+        """Starts one of `programs/` as a mind or a person."""
+        return self.spawn([sys.executable, PROGRAMS / program, *arguments], SYNAPSE_URL=self.url, SYNAPSE_TOKEN=token)
 
     def start_cli(self, line):
         """Starts the stock CLI. It is always told this hub's address, since its default may be another hub's."""

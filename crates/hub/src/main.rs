@@ -1,8 +1,10 @@
 //! `synapse-hub`: the doors to the engine, and the command line.
 
+mod a2a;
 mod bus;
 mod cli;
 mod http;
+mod mcp;
 mod server;
 mod settings;
 

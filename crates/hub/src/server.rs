@@ -1,6 +1,6 @@
-//! The one port: it accepts connections, and hands each request to the HTTP door or the bus.
+//! The one port: it accepts connections, and hands each request to its door.
 
-use crate::{bus, http};
+use crate::{a2a, bus, http, mcp};
 use axum::Router;
 use axum::extract::Request;
 use futures_util::future::{Either, ready};
@@ -44,7 +44,9 @@ pub async fn listen(address: &str) -> io::Result<TcpListener> {
 
 /// Serves until `stop`, and then until the requests under way are answered.
 pub async fn serve(listener: TcpListener, site: Site, stop: impl Future<Output = ()>) {
-    let http = TowerToHyperService::new(http::router(site.hub.clone()));
+    let (hub, public_url) = (&site.hub, site.public_url.as_ref());
+    let routes = http::router(hub.clone(), mcp::router(hub, public_url).merge(a2a::router(hub, public_url)));
+    let http = TowerToHyperService::new(routes);
     let (doors, stopping) = (Arc::new(Doors { site, http, tasks: TaskTracker::new() }), CancellationToken::new());
     let accepting = async {
         loop {

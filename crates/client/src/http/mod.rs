@@ -4,6 +4,7 @@ mod accounts;
 mod agents;
 mod chat;
 mod files;
+mod mcp;
 mod outbox;
 mod reactions;
 mod runs;

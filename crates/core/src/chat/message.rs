@@ -10,6 +10,8 @@ pub const EVENT_SOURCE: &str = "synapse_event";
 pub const TASK_SOURCE: &str = "task_note";
 
 const QUOTE_CHARS: usize = 300;
+const LARGEST_IMAGE: u64 = 3_750_000;
+const IMAGE_TYPES: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
 
 keywords! {
     Role { Human = "human", Agent = "agent", System = "system" }
@@ -114,6 +116,10 @@ pub struct File {
 }
 
 impl File {
+    pub fn is_image_for_a_model(&self) -> bool {
+        IMAGE_TYPES.contains(&&*self.content_type) && self.size <= LARGEST_IMAGE
+    }
+
     /// The last segment of an uploaded name, in either kind of path.
     pub fn clean_name(uploaded: &str) -> String {
         let last = uploaded.rsplit(['/', '\\']).next().unwrap_or_default().replace(char::is_control, "");

@@ -65,7 +65,7 @@ impl Caller {
             }
             errands::cancel(tx, id)?;
             let caller = caller.clone();
-            tx.on_commit(move || caller.space.bells.ring(&caller.member));
+            tx.on_commit(move || caller.space.bells.ring(caller.member.id));
             Ok(Errand { state: ErrandState::Cancelled, ..errand })
         })
         .await

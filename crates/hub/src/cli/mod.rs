@@ -16,6 +16,7 @@ mod listen;
 mod lock;
 mod log;
 mod login;
+mod mcp;
 mod minds;
 mod output;
 mod remote;
@@ -81,6 +82,8 @@ enum Command {
     Log(Remote<log::Log>),
     /// Manage minds and their keys
     Mind(Remote<minds::Minds>),
+    /// Serve the hub's MCP tools on standard input and output
+    Mcp(mcp::Mcp),
     /// Work on a hub's data, as its operator
     #[command(subcommand)]
     Admin(admin::Admin),
@@ -129,6 +132,7 @@ impl Command {
             Self::Lock(command) => command.run().await,
             Self::Log(command) => command.run().await,
             Self::Mind(command) => command.run().await,
+            Self::Mcp(command) => command.run().await,
             Self::Admin(command) => command.run().await,
             Self::Openapi => output::line(&crate::http::openapi().to_pretty_json()?),
             Self::Completions { shell } => {

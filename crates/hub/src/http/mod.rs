@@ -15,7 +15,8 @@ mod sources;
 mod tasks;
 mod web;
 
-pub use respond::Refusal;
+pub use extract::{Auth, Json, Path, header_text, read_body};
+pub use respond::{Refusal, log_cause};
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
@@ -54,8 +55,10 @@ fn routes() -> Routes {
     subjects.into_iter().fold(Routes::with_openapi(<Base as utoipa::OpenApi>::openapi()), Routes::merge)
 }
 
-pub fn router(hub: Arc<Hub>) -> Router {
+/// `doors` has the other protocols that run over HTTP. They get the same layers.
+pub fn router(hub: Arc<Hub>, doors: Router) -> Router {
     let router = Router::from(routes().with_state(hub.clone()))
+        .merge(doors)
         .fallback(web::serve)
         .method_not_allowed_fallback(async || Refusal(Error::method_not_allowed("this path has no such method")))
         // Each extractor applies the hub's own limit.

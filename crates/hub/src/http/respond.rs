@@ -33,9 +33,7 @@ impl From<Error> for Refusal {
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let Self(error) = self;
-        if error.cause.is_some() {
-            tracing::error!(cause = error.cause_or_detail(), "a request failed");
-        }
+        log_cause(&error);
         let status = StatusCode::from_u16(error.code.status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         let mut response = respond(status, "application/problem+json", json::write(&error.problem()));
         if let Some(seconds) = error.retry_after {
@@ -45,6 +43,13 @@ impl IntoResponse for Refusal {
             response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
         response
+    }
+}
+
+/// What only the operator may see goes to the log.
+pub fn log_cause(error: &Error) {
+    if error.cause.is_some() {
+        tracing::error!(cause = error.cause_or_detail(), "a request failed");
     }
 }
 

@@ -4,12 +4,14 @@
 
 #![cfg(unix)]
 
+mod a2a;
 mod accounts;
 mod bad_input;
 mod bus;
 mod chat;
 mod cli;
 mod crashes;
+mod mcp;
 mod reactions;
 mod sdk;
 mod serving;

@@ -6,6 +6,7 @@ mod connect;
 mod credentials;
 mod hooks;
 mod lock;
+mod mcp;
 mod streams;
 mod tasks;
 
