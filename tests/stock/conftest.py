@@ -1,5 +1,6 @@
 """A real hub for each test, and a way to run other projects' clients against it.
 
+apt-get install prometheus-alertmanager
 cargo build && pip install -r tests/stock/requirements.txt
 SYNAPSE_HUB=target/debug/synapse-hub pytest tests/stock
 """

@@ -23,3 +23,8 @@ pub fn shortened(text: &str, count: usize) -> Cow<'_, str> {
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }
+
+/// Digests are compared, so the time taken tells nothing about the secret.
+pub fn is_same_secret(offered: &str, secret: &str) -> bool {
+    Sha256::digest(offered) == Sha256::digest(secret)
+}

@@ -29,6 +29,7 @@ impl Space {
         let duty = self.duty.lock().take();
         duty.into_iter().for_each(|duty| duty.ended.cancel());
         self.dispatchers.forget_all();
+        self.feeds.forget_all();
     }
 
     pub fn is_on_duty(&self) -> bool {
@@ -38,7 +39,9 @@ impl Space {
     /// Starts the workers of new sources, and ends those of deleted ones.
     pub fn follow_sources(self: &Arc<Self>) {
         if self.is_on_duty() {
-            self.dispatchers.follow(self, &self.workspace());
+            let workspace = self.workspace();
+            self.dispatchers.follow(self, &workspace);
+            self.feeds.follow(self, &workspace);
         }
     }
 

@@ -6,6 +6,7 @@ use crate::outbox::Courier;
 use crate::reactions::Dispatchers;
 use crate::runs::Scheduler;
 use crate::signal::News;
+use crate::sources::Feeds;
 use crate::streams::Drafts;
 use parking_lot::{Mutex, RwLock};
 use std::ops::Deref;
@@ -22,6 +23,7 @@ pub(crate) struct Space {
     pub bells: Bells,
     pub drafts: Drafts,
     pub dispatchers: Dispatchers,
+    pub feeds: Feeds,
     pub scheduler: Scheduler,
     pub courier: Courier,
     /// Wakes those who follow the log of tasks and claims.
@@ -42,6 +44,7 @@ impl Space {
             bells: Bells::default(),
             drafts: Drafts::default(),
             dispatchers: Dispatchers::default(),
+            feeds: Feeds::default(),
             log_changed: Notify::new(),
             question_closed: Notify::new(),
             followed: AtomicI64::new(-1),

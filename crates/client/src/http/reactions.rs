@@ -16,9 +16,14 @@ impl Client {
         Ok(self.get("/sources").answer::<Sources>().await?.sources)
     }
 
-    /// Changes a source's secret or profile.
+    /// Changes a source's settings.
     pub async fn change_source(&self, name: &str, patch: &SourcePatch) -> Result<SourceInfo> {
         self.patch(&format!("/sources/{}", segment(name))).json(patch).answer().await
+    }
+
+    /// Asks the service about a source's token, and stores a test event.
+    pub async fn test_source(&self, name: &str) -> Result<Trial> {
+        self.post(&format!("/sources/{}/test", segment(name))).answer().await
     }
 
     /// Removes a source, whose path then takes no more events.
@@ -50,6 +55,11 @@ impl Client {
     /// Dispatches a failed event again.
     pub async fn retry_event(&self, id: EventId) -> Result<Event> {
         self.post(&format!("/events/{id}/retry")).answer().await
+    }
+
+    /// Allows the sender of a held event, and dispatches all that they sent.
+    pub async fn approve_event(&self, id: EventId) -> Result<Event> {
+        self.post(&format!("/events/{id}/approve")).answer().await
     }
 
     /// One page of sessions, newest first.

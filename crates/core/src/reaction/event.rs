@@ -27,6 +27,9 @@ pub struct Event {
     pub session_id: Option<ThreadId>,
     #[schema(required)]
     pub profile: Option<String>,
+    /// The service's id of its author, where that is someone who must be allowed.
+    #[schema(required)]
+    pub sender: Option<String>,
     pub received_at: Timestamp,
     /// In a list, null if it is over 64 KiB.
     pub payload: Value,
@@ -62,6 +65,15 @@ pub struct Accepted {
     pub event_id: EventId,
     /// It came before, and `event_id` is that of the first time.
     pub duplicate: bool,
+}
+
+/// The answer to a batch of CloudEvents.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct AcceptedBatch {
+    /// As for its first event, unless it is empty.
+    #[serde(flatten)]
+    pub first: Option<Accepted>,
+    pub events: Vec<Accepted>,
 }
 
 /// What a source makes of a payload on its own, before any rule.

@@ -3,7 +3,6 @@
 mod choice;
 mod context;
 mod event;
-mod generic;
 mod instructions;
 mod place;
 mod profile;
@@ -12,11 +11,11 @@ mod routing;
 mod run;
 mod session;
 mod source;
+mod source_wire;
 
 pub use choice::Choice;
 pub use context::{BYTES_PER_TOKEN, Context, Material, Turn};
 pub use event::*;
-pub use generic::read_generic;
 pub use instructions::*;
 pub use place::Place;
 pub use profile::*;
@@ -24,4 +23,5 @@ use routing::bounded_key;
 pub use routing::{DecidedBy, Decision, OnBusy, Preview, PreviewRequest, Rules};
 pub use run::*;
 pub use session::*;
-pub use source::*;
+pub use source::Source;
+pub use source_wire::*;

@@ -49,6 +49,27 @@ pub struct Decision {
     pub on_busy: Option<OnBusy>,
 }
 
+impl Reading {
+    /// The built-in key, as it is stored.
+    pub fn key(&self) -> Option<String> {
+        self.session_key.as_deref().and_then(bounded_key)
+    }
+}
+
+impl From<Reading> for Decision {
+    fn from(reading: Reading) -> Self {
+        Self {
+            decided_by: DecidedBy::BuiltIn,
+            reason: "no rule matched".into(),
+            ignore: false,
+            session_key: reading.key(),
+            profile: None,
+            request: reading.request,
+            on_busy: None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct PreviewRequest {
     pub source: String,
@@ -148,19 +169,11 @@ impl Rules {
 
     /// The first rule that matches decides. What it leaves open comes from the source's own `reading`.
     pub fn decide(&self, source: &str, payload: &serde_json::Value, reading: Reading) -> Decision {
-        let built_in = Decision {
-            decided_by: DecidedBy::BuiltIn,
-            reason: "no rule matched".into(),
-            ignore: false,
-            session_key: reading.session_key.as_deref().and_then(bounded_key),
-            profile: None,
-            request: reading.request,
-            on_busy: None,
-        };
+        let kind = reading.kind.clone();
+        let built_in = Decision::from(reading);
         let folded = name::fold(source);
         let mut rules = self.rules.iter().filter(|rule| rule.source.as_ref().is_none_or(|only| *only == folded));
-        let facts =
-            LazyLock::new(|| context! { source, type => &*reading.kind, payload => Value::from(Serde(payload)) });
+        let facts = LazyLock::new(|| context! { source, type => &*kind, payload => Value::from(Serde(payload)) });
         rules.find_map(|rule| self.apply(rule, &facts, &built_in)).unwrap_or(built_in)
     }
 

@@ -16,6 +16,7 @@ mod routing;
 mod scopes;
 mod search;
 mod sessions;
+mod sources;
 mod streams;
 mod takeovers;
 mod targets;

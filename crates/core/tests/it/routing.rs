@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use synapse_core::reaction::{DecidedBy, Decision, OnBusy, Reading, Rules, read_generic};
+use synapse_core::reaction::{DecidedBy, Decision, OnBusy, Reading, Rules, SourceKind};
 
 const DOCUMENT: &str = r#"Refunds go to billing.
 
@@ -30,7 +30,11 @@ session_key = "any:{{ payload.order.id }}"
 "#;
 
 fn decide(document: &str, source: &str, payload: Value) -> Decision {
-    Rules::parse(document).unwrap().decide(source, &payload, Reading::of_generic(&payload))
+    Rules::parse(document).unwrap().decide(source, &payload, generic(&payload))
+}
+
+fn generic(payload: &Value) -> Reading {
+    crate::sources::read(SourceKind::Generic, payload).reading
 }
 
 fn refund(id: impl Into<Value>, why: &str) -> Value {
@@ -80,23 +84,6 @@ fn a_broken_rule_is_refused_with_its_line_in_the_document() {
         let error = Rules::parse(&format!("Prose\n\n```route\nprofile = 'a'\n{broken}\n```")).err().unwrap();
         assert_eq!((error.problem().status, error.line), (400, Some(5)), "{broken}");
     }
-}
-
-#[test]
-fn a_generic_body_is_json_a_form_or_text_whatever_it_is_called() {
-    let read = |body: &[u8]| read_generic(body, "application/x-www-form-urlencoded", 64).unwrap();
-    assert_eq!(read(b"\xEF\xBB\xBF{\"text\": \"a=b\\u0000\"}"), json!({"text": "a=b\u{FFFD}"}));
-    assert_eq!(read(b"text=disk+full&host=db%201"), json!({"text": "disk full", "host": "db 1"}));
-    assert_eq!(read(b"load is now = 9\xFF"), json!("load is now = 9\u{FFFD}"));
-}
-
-#[test]
-fn a_generic_request_is_the_payloads_words_or_else_the_payload() {
-    let request = |payload| Reading::of_generic(&payload).request;
-    assert_eq!(request(json!({"text": " ", "message": "second", "content": "third"})), "second");
-    assert_eq!(request(json!({"load": 9})), r#"{"load":9}"#);
-    assert!(request(json!({"dump": "x".repeat(50_000)})).chars().count() <= 2001);
-    assert_eq!(Reading::of_generic(&json!({"session_key": 42})).session_key.as_deref(), Some("42"));
 }
 
 proptest! {

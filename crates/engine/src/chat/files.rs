@@ -28,39 +28,14 @@ pub struct Upload {
     space: Arc<Space>,
 }
 
-impl Drop for Upload {
-    fn drop(&mut self) {
-        let key = std::mem::take(&mut self.key);
-        drop(self.space.store.write_hub(move |db, _| files::give_up_object(db, &key)));
-    }
-}
-
-pub struct Download {
-    pub file: File,
-    path: Path,
-    objects: Arc<dyn ObjectStore>,
-}
-
-impl Download {
-    pub fn read(self, range: Range<u64>) -> impl Stream<Item = Result<Bytes>> + Send {
-        stream::iter(range.clone().step_by(READ_BYTES as usize)).then(move |start| {
-            let (objects, path, end) = (self.objects.clone(), self.path.clone(), range.end.min(start + READ_BYTES));
-            async move { objects.get_range(&path, start..end).await.map_err(Error::storage) }
-        })
-    }
-}
-
-impl Caller {
-    /// Stores the file that follows the `earlier` ones of its request.
-    pub async fn upload(
-        &self,
-        earlier: &[Upload],
+impl Upload {
+    pub(crate) async fn store(
+        space: &Arc<Space>,
         name: &str,
         content_type: &str,
         bytes: impl Stream<Item = Result<Bytes>>,
-    ) -> Result<Upload> {
-        let (space, key) = (&self.space, format!("{}/{}", self.space.id, secret::random()));
-        check_count(earlier.len() + 1, &space.limits)?;
+    ) -> Result<Self> {
+        let key = format!("{}/{}", space.id, secret::random());
         if !space.shares_files {
             return Err(Error::conflict(
                 "this hub has several nodes and no files_url, so a file would reach only one; its operator must set that",
@@ -93,6 +68,42 @@ impl Caller {
         writer.shutdown().await.map_err(Error::storage)?;
         upload.digest = hex::encode(hasher.finalize());
         Ok(upload)
+    }
+}
+
+impl Drop for Upload {
+    fn drop(&mut self) {
+        let key = std::mem::take(&mut self.key);
+        drop(self.space.store.write_hub(move |db, _| files::give_up_object(db, &key)));
+    }
+}
+
+pub struct Download {
+    pub file: File,
+    path: Path,
+    objects: Arc<dyn ObjectStore>,
+}
+
+impl Download {
+    pub fn read(self, range: Range<u64>) -> impl Stream<Item = Result<Bytes>> + Send {
+        stream::iter(range.clone().step_by(READ_BYTES as usize)).then(move |start| {
+            let (objects, path, end) = (self.objects.clone(), self.path.clone(), range.end.min(start + READ_BYTES));
+            async move { objects.get_range(&path, start..end).await.map_err(Error::storage) }
+        })
+    }
+}
+
+impl Caller {
+    /// Stores the file that follows the `earlier` ones of its request.
+    pub async fn upload(
+        &self,
+        earlier: &[Upload],
+        name: &str,
+        content_type: &str,
+        bytes: impl Stream<Item = Result<Bytes>>,
+    ) -> Result<Upload> {
+        check_count(earlier.len() + 1, &self.space.limits)?;
+        Upload::store(&self.space, name, content_type, bytes).await
     }
 
     pub async fn files(&self, id: MessageId) -> Result<Files> {

@@ -1,12 +1,14 @@
 //! Where an event goes: by a rule, else by the document's prose through a model, else by the source's built-in key.
 
+use super::draft::{Admission, Draft};
 use super::record;
 use crate::models::{Model, Prompt, Remedy};
 use crate::space::Space;
 use crate::{AsPerson, runs};
 use serde_json::Value;
 use std::sync::Arc;
-use synapse_core::reaction::{Choice, DecidedBy, Decision, Place, Preview, PreviewRequest, Reading, Rules};
+use synapse_core::reaction::{Choice, DecidedBy, Decision, Place, Preview, PreviewRequest, Rules};
+use synapse_core::sources::service;
 use synapse_core::{Error, Result, Timestamp, seconds};
 use synapse_store::reactions::usage;
 use tokio::time;
@@ -21,25 +23,9 @@ pub(super) struct Decider {
     outage: Option<String>,
 }
 
-/// What is settled without a model.
-pub(super) struct Draft {
-    decision: Decision,
-    kind: String,
-    has_words: bool,
-}
-
 impl Decider {
     pub fn new(space: &Arc<Space>, rules: Arc<Rules>) -> Self {
         Self { space: space.clone(), rules, outage: None }
-    }
-
-    pub fn draft(rules: &Rules, source: &str, payload: &Value) -> Draft {
-        let reading = Reading::of_generic(payload);
-        Draft {
-            kind: reading.kind.clone(),
-            has_words: reading.has_words,
-            decision: rules.decide(source, payload, reading),
-        }
     }
 
     pub fn needs_the_model(&self, draft: &Draft) -> bool {
@@ -51,16 +37,16 @@ impl Decider {
             .models
             .for_dispatcher()
             .zip(self.rules.prose())
-            .filter(|_| draft.decision.decided_by == DecidedBy::BuiltIn)
+            .filter(|_| draft.decision.decided_by == DecidedBy::BuiltIn && !draft.decision.ignore)
     }
 
     /// A model that fails leaves the draft as it is, with the reason.
-    pub async fn decide(&mut self, source: &str, payload: &Value, draft: Draft) -> Result<Decision> {
-        let Some((model, prose)) = self.advisor(&draft) else { return Ok(draft.decision) };
+    pub async fn decide(&mut self, source: &str, kind: &str, payload: &Value, draft: Draft) -> Result<Draft> {
+        let Some((model, prose)) = self.advisor(&draft) else { return Ok(draft) };
         let choice = Choice::new(prose, &self.space.workspace(), payload).within(model.prompt_tokens());
         let reply = match self.outage.clone() {
             Some(cause) => Err((cause, true)),
-            None => self.ask(model, &choice, source, &draft.kind).await?,
+            None => self.ask(model, &choice, source, kind).await?,
         };
         let reply = reply.map_err(|(cause, will_last)| {
             self.outage = will_last.then(|| cause.clone());
@@ -71,8 +57,8 @@ impl Decider {
                 .decide(&reply, &draft.decision, draft.has_words)
                 .map_err(|cause| format!("the model was of no use: {cause}"))
         });
-        Ok(decided
-            .unwrap_or_else(|cause| Decision { reason: format!("no rule matched, and {cause}"), ..draft.decision }))
+        let undecided = |cause| Decision { reason: format!("no rule matched, and {cause}"), ..draft.decision };
+        Ok(Draft { decision: decided.unwrap_or_else(undecided), ..draft })
     }
 
     /// The model's reply; or why there is none, and whether the next event would fare the same.
@@ -111,24 +97,39 @@ impl Decider {
 
 impl AsPerson {
     /// What would become of a payload. It changes nothing but the count of tokens.
+    ///
+    /// For a stranger's, it is what the rules will do once they are allowed.
     pub async fn preview_routing(
         &self,
         PreviewRequest { source, payload, content }: PreviewRequest,
     ) -> Result<Preview> {
         let workspace = self.space.workspace();
         let source = workspace.source_named(&source)?.clone();
-        let (space, name) = (self.space.clone(), source.name.clone());
+        let (space, mut lenient) = (self.space.clone(), source.clone());
         let drafted = tokio::task::spawn_blocking(move || {
             let rules = content.map_or_else(
                 || space.dispatchers.rules(&space.workspace()),
                 |draft| Rules::parse(&draft).map(Arc::new),
             )?;
-            Result::<_>::Ok((Decider::draft(&rules, &name, &payload), rules, payload))
+            let mut event = service(lenient.kind).parcel(payload);
+            let mut draft = Draft::new(&rules, &lenient, &event.kind, &mut event.payload);
+            let held = (draft.admission == Admission::Held).then(|| draft.decision.reason.clone());
+            if held.is_some() {
+                lenient.allow_senders.extend(draft.sender);
+                draft = Draft::new(&rules, &lenient, &event.kind, &mut event.payload);
+            }
+            Result::<_>::Ok((draft, held, rules, event))
         });
-        let (draft, rules, payload) = drafted.await.map_err(Error::bug)??;
-        let decision = Decider::new(&self.space, rules).decide(&source.name, &payload, draft).await?;
+        let (mut draft, held, rules, event) = drafted.await.map_err(Error::bug)??;
+        match held {
+            Some(why) => draft.decision.reason = format!("held, as {why}; after that, {}", draft.decision.reason),
+            None => {
+                draft =
+                    Decider::new(&self.space, rules).decide(&source.name, &event.kind, &event.payload, draft).await?
+            }
+        }
         self.read(move |db, _| {
-            let newest = record::newest_session(db, &source, &decision)?;
+            let (newest, decision) = (record::newest_session(db, &source, &draft)?, draft.decision);
             Ok(Preview {
                 profile: Place::of(&workspace, &source, &decision, newest, Timestamp::now())?.profile,
                 session_key: decision.session_key,

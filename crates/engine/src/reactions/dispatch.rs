@@ -1,14 +1,15 @@
 //! Routing stored events. Each source has one task, which takes them in the order stored.
 
-use super::{decide::Decider, record};
+use super::draft::Draft;
+use super::record::{self, Decided};
+use super::{decide::Decider, media};
 use crate::space::Space;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
-use std::{sync::Arc, time::Duration};
-use synapse_core::reaction::{Decision, Event, Rules};
-use synapse_core::{Result, SourceId, Workspace};
+use std::{ops::Range, sync::Arc, time::Duration};
+use synapse_core::reaction::Rules;
+use synapse_core::{Code, Result, SourceId, Workspace};
 use synapse_store::reactions::events;
-
 use tokio::sync::Notify;
 
 const EVENTS_AT_ONCE: usize = 256;
@@ -70,35 +71,65 @@ async fn run(space: Arc<Space>, source: SourceId, waker: Arc<Notify>) {
 }
 
 /// Returns how many events it dispatched.
-async fn dispatch_next(space: &Arc<Space>, source: SourceId) -> Result<usize> {
-    let drafting = space.clone();
+async fn dispatch_next(space: &Arc<Space>, id: SourceId) -> Result<usize> {
+    // Taken before the events are read: a sender whom it allows has no older event that is still held.
+    let workspace = space.workspace();
+    let Some(source) = workspace.source(id).cloned() else { return Ok(0) };
+    let dispatching = space.clone();
     let drafted = space.store.read(move |db| {
-        let pending = events::pending(db, source, EVENTS_AT_ONCE, BYTES_AT_ONCE)?;
-        let rules = drafting.dispatchers.rules(&drafting.workspace())?;
-        let drafts = pending.into_iter().map(|event| (Decider::draft(&rules, &event.source, &event.payload), event));
-        Ok((drafts.collect::<Vec<_>>(), rules))
+        let (pending, rules) =
+            (events::pending(db, id, EVENTS_AT_ONCE, BYTES_AT_ONCE)?, dispatching.dispatchers.rules(&workspace)?);
+        let drafts =
+            pending.into_iter().map(|mut event| (Draft::new(&rules, &source, &event.kind, &mut event.payload), event));
+        Ok((drafts.collect::<Vec<_>>(), rules, source))
     });
-    let (drafts, rules) = drafted.await?;
+    let (drafts, rules, source) = drafted.await?;
     let (count, mut decider, mut decided) = (drafts.len(), Decider::new(space, rules), Vec::new());
     for (draft, event) in drafts {
-        // What is decided does not wait for the model.
-        if decider.needs_the_model(&draft) {
-            carry_out(space, source, std::mem::take(&mut decided)).await?;
+        // What is decided does not wait for the model, or for a download.
+        if decider.needs_the_model(&draft) || draft.wanted_media().is_some() {
+            carry_out(space, id, std::mem::take(&mut decided)).await?;
         }
-        decided.push((decider.decide(&event.source, &event.payload, draft).await?, event));
+        let mut draft = decider.decide(&event.source, &event.kind, &event.payload, draft).await?;
+        let mut upload = None;
+        if let Some(media) = draft.wanted_media() {
+            match media::fetch(space, &source, media).await {
+                Ok(fetched) => upload = Some(fetched),
+                Err(cause) => draft.decision.request += &format!("\n\n[The file could not be fetched: {cause}]"),
+            }
+        }
+        decided.push(Decided { event, draft, upload });
     }
-    carry_out(space, source, decided).await.map(|()| count)
+    carry_out(space, id, decided).await.map(|()| count)
 }
 
-async fn carry_out(space: &Arc<Space>, source: SourceId, decided: Vec<(Decision, Event)>) -> Result<()> {
-    if decided.is_empty() {
+/// An event that cannot be recorded fails alone. Otherwise it would be first in line for ever.
+async fn carry_out(space: &Arc<Space>, source: SourceId, decided: Vec<Decided>) -> Result<()> {
+    let decided = Arc::<[Decided]>::from(decided);
+    if decided.is_empty() || record_all(space, source, decided.clone(), 0..decided.len()).await.is_ok() {
         return Ok(());
     }
+    for (at, id) in decided.iter().map(|it| it.event.id).enumerate().collect::<Vec<_>>() {
+        match record_all(space, source, decided.clone(), at..at + 1).await {
+            Err(error) if error.code != Code::Unavailable => {
+                tracing::error!(event = id.0, cause = error.cause_or_detail(), "an event could not be recorded");
+                space.write_on_duty(move |tx| events::fail(tx, id, &error.detail)).await?;
+            }
+            outcome => outcome?,
+        }
+    }
+    Ok(())
+}
+
+async fn record_all(space: &Arc<Space>, source: SourceId, decided: Arc<[Decided]>, range: Range<usize>) -> Result<()> {
     let recording = space.clone();
     let recorded = space.write_on_duty(move |tx| {
-        let workspace = tx.workspace();
+        let (workspace, decided) = (tx.workspace(), &decided[range.clone()]);
         let Some(source) = workspace.source(source) else { return Ok(()) };
-        decided.iter().try_for_each(|(decision, event)| record::carry_out(tx, &recording, source, event, decision))
+        let ids: Vec<_> = decided.iter().map(|it| it.event.id.0).collect();
+        let pending = HashSet::from_iter(events::still_pending(tx, &ids)?);
+        let mut decided = decided.iter().filter(|it| pending.contains(&it.event.id));
+        decided.try_for_each(|decided| record::carry_out(tx, &recording, source, decided))
     });
     recorded.await
 }

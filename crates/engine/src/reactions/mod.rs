@@ -1,14 +1,15 @@
-//! Reactions: store the event, answer its sender, route it, and record its request in a session.
+//! Reactions: route a stored event, and record its request in a session.
 
 mod decide;
 mod dispatch;
+mod draft;
 mod events;
 mod instructions;
+mod media;
 mod profiles;
 mod record;
 mod sessions;
 mod sources;
 
 pub(crate) use dispatch::Dispatchers;
-pub use events::Webhook;
 pub(crate) use record::beside;

@@ -1,6 +1,7 @@
 //! Carrying out a routing decision: the event joins or opens a session, and its request becomes a record there.
 
-use crate::chat::{Outgoing, Party, route_in};
+use super::draft::{Admission, Draft, NOT_FOR_US};
+use crate::chat::{Outgoing, Party, Upload, route_in};
 use crate::runs::{self, Request};
 use crate::space::Space;
 use serde_json::Value;
@@ -8,19 +9,21 @@ use std::sync::Arc;
 use synapse_core::accounts::Actor;
 use synapse_core::chat::{EVENT_SOURCE, Message};
 use synapse_core::json::Object;
-use synapse_core::reaction::{Decision, Event, EventStatus, Place, Reaction, Session, Source};
+use synapse_core::reaction::{Event, EventStatus, Place, Reaction, Session, Source};
 use synapse_core::{EventId, MessageId, Result, ThreadId, Workspace};
 use synapse_store::reactions::events;
 use synapse_store::reactions::sessions::{self, Opening};
 use synapse_store::{Db, Tx};
 
-pub(super) fn carry_out(
-    tx: &mut Tx,
-    space: &Arc<Space>,
-    source: &Source,
-    event: &Event,
-    decision: &Decision,
-) -> Result<()> {
+/// An event, what is to become of it, and the file that came with it.
+pub(super) struct Decided {
+    pub event: Event,
+    pub draft: Draft,
+    pub upload: Option<Upload>,
+}
+
+pub(super) fn carry_out(tx: &mut Tx, space: &Arc<Space>, source: &Source, decided: &Decided) -> Result<()> {
+    let Decided { event, draft: draft @ Draft { decision, .. }, .. } = decided;
     let workspace = tx.workspace();
     let mut outcome = Event {
         status: EventStatus::Ignored,
@@ -30,18 +33,29 @@ pub(super) fn carry_out(
         source: event.source.clone(),
         kind: event.kind.clone(),
         profile: None,
+        sender: draft.sender.clone(),
         payload: Value::Null,
         ..*event
     };
-    if decision.ignore {
-        return events::update(tx, &outcome);
+    if let Some((from, to)) = draft.conversation.as_deref().zip(draft.moves_to.as_deref()) {
+        sessions::move_conversation(tx, source.id, from, to)?;
     }
-    let newest = newest_session(tx, source, decision)?.map(|session| sessions::as_of_now(tx, session));
+    match draft.admission {
+        // They were allowed meanwhile, so the event stays pending and is read anew.
+        Admission::Held if draft.sender.as_ref().is_some_and(|sender| source.allows(sender)) => return Ok(()),
+        Admission::Held => return events::settle(tx, &Event { status: EventStatus::Held, ..outcome }, None),
+        _ if decision.ignore => return events::settle(tx, &outcome, None),
+        _ => {}
+    }
+    let newest = newest_session(tx, source, draft)?.map(|session| sessions::as_of_now(tx, session));
+    if draft.admission == Admission::OnlyToContinue && newest.is_none() {
+        return events::settle(tx, &Event { reason: Some(NOT_FOR_US.into()), ..outcome }, None);
+    }
     let Place { profile, joined, continues_id } = match Place::of(&workspace, source, decision, newest, tx.now) {
         Ok(place) => place,
         Err(error) => {
             let reason = Some(format!("{}: {error}", decision.reason));
-            return events::update(tx, &Event { status: EventStatus::Failed, reason, ..outcome });
+            return events::settle(tx, &Event { status: EventStatus::Failed, reason, ..outcome }, None);
         }
     };
     let session = match joined {
@@ -49,17 +63,22 @@ pub(super) fn carry_out(
         Some(session) => sessions::set_profile(tx, session.id, &profile).map(|()| Session { profile, ..session })?,
         None => {
             let (name, key) = (&Session::name_for(&source.name, &decision.request), decision.session_key.as_deref());
-            sessions::open(tx, Opening { name, profile: &profile, source: Some(source), key, continues_id })?
+            let (profile, conversation) = (&profile, draft.enclosure(source));
+            sessions::open(tx, Opening { name, profile, source: Some(source), key, conversation, continues_id })?
         }
     };
     (outcome.status, outcome.session_id, outcome.profile) =
         (EventStatus::Routed, Some(session.id), Some(session.profile.clone()));
-    events::update(tx, &outcome)?;
-    let message = write_record(tx, space, &session, event, &decision.request)?;
+    events::settle(tx, &outcome, draft.reply_to.as_ref())?;
+    if let Some(screened) = &draft.screened {
+        events::screen(tx, event.id, screened)?;
+    }
+    let message = write_record(tx, space, &session, decided)?;
     runs::request_answer(tx, space, &session, Request { message, is_event: true, debounce: source.debounce })
 }
 
-fn write_record(tx: &mut Tx, space: &Arc<Space>, session: &Session, event: &Event, request: &str) -> Result<MessageId> {
+fn write_record(tx: &mut Tx, space: &Arc<Space>, session: &Session, decided: &Decided) -> Result<MessageId> {
+    let (event, request) = (&decided.event, &decided.draft.decision.request);
     let (workspace, sender) = (tx.workspace(), Party::from(Actor::System(event.source.as_str().into())));
     let is_for_a_mind = workspace.roster.named(&session.profile).is_some();
     if is_for_a_mind {
@@ -71,13 +90,15 @@ fn write_record(tx: &mut Tx, space: &Arc<Space>, session: &Session, event: &Even
     let outgoing = Outgoing {
         metadata: Object::from_iter([("source".into(), EVENT_SOURCE.into()), ("event_id".into(), event.id.0.into())]),
         reaction: comes_live.then(|| reaction(tx, &workspace, &session.profile, session.id, event.id)).transpose()?,
+        uploads: decided.upload.as_slice(),
         ..Outgoing::new(&sender, route, content)
     };
     Ok(outgoing.deliver(tx, space)?.entry.message.id)
 }
 
-pub(super) fn newest_session(db: &Db, source: &Source, decision: &Decision) -> Result<Option<Session>> {
-    decision.session_key.as_deref().map_or(Ok(None), |key| sessions::newest_with_key(db, source.id, key))
+pub(super) fn newest_session(db: &Db, source: &Source, draft: &Draft) -> Result<Option<Session>> {
+    let key = draft.decision.session_key.as_deref();
+    key.map_or(Ok(None), |key| sessions::newest_with_key(db, source.id, key, draft.enclosure(source)))
 }
 
 /// What a mind gets beside a message, if that is an event's record.
@@ -87,6 +108,6 @@ pub(crate) fn beside(db: &Db, workspace: &Workspace, mind: &str, message: &Messa
 
 fn reaction(db: &Db, workspace: &Workspace, mind: &str, session: ThreadId, event: EventId) -> Result<Reaction> {
     let is_first = sessions::opening_event(db, session, mind)? == Some(event);
-    let opening = if is_first { events::find(db, workspace.id, event)? } else { None };
+    let opening = if is_first { events::find_for_agent(db, workspace.id, event)? } else { None };
     Ok(Reaction::new(&workspace.reaction.content, opening))
 }

@@ -1,31 +1,30 @@
+use crate::signal::Signal;
+use crate::space::Space;
 use crate::{AsPerson, secret};
-use std::time::Duration;
-use synapse_core::reaction::{IssuedSource, LONGEST_DEBOUNCE, NewSource, Source, SourceInfo, SourcePatch, Sources};
-use synapse_core::{Error, Result, SourceId, name};
-use synapse_store::reactions::sources;
+use serde_json::json;
+use std::sync::Arc;
+use synapse_core::reaction::{IssuedSource, NewSource, Source, SourceInfo, SourceKind, SourcePatch, Sources};
+use synapse_core::sources::{schedule, service, standard};
+use synapse_core::{Error, Result, name};
+use synapse_store::Tx;
+use synapse_store::reactions::{events, sources};
 
 impl AsPerson {
     pub async fn create_source(&self, wanted: NewSource) -> Result<IssuedSource> {
-        let name = name::validate(&wanted.name)?;
-        let secret = wanted.secret.as_deref().map_or_else(|| Ok(secret::random()), checked_secret)?;
+        let (name, kind) = (name::validate(&wanted.name)?, wanted.kind);
+        let secret = match kind {
+            SourceKind::Standard => standard::secret_of(&rand::random::<[u8; 32]>()),
+            _ => secret::random(),
+        };
+        let (blank, patch) = (Source::new(name, kind, secret), SourcePatch::from(wanted));
+        let bot_name = self.bot_name(&blank, &patch).await?;
         self.change(move |tx, _| {
-            let workspace = tx.workspace();
-            if let Ok(taken) = workspace.source_named(&name) {
+            if let Ok(taken) = tx.workspace().source_named(&blank.name) {
                 return Err(Error::name_taken(format!("there is already a source named {:?}", taken.name)));
             }
-            let source = Source {
-                id: SourceId::default(),
-                name: name.clone(),
-                kind: wanted.kind,
-                secret: secret.clone(),
-                profile: wanted.profile.as_deref().map(|typed| workspace.profile(typed)).transpose()?,
-                on_busy: wanted.on_busy,
-                debounce: checked_debounce(wanted.debounce_seconds.unwrap_or(0.0))?,
-                created_at: tx.now,
-                reply_token: wanted.reply_token.clone(),
-            };
+            let source = Source { created_at: tx.now, bot_name: bot_name.clone(), ..patched(tx, &blank, &patch)? };
             sources::add(tx, &source)?;
-            Ok(IssuedSource { source: source.info(workspace.id), secret: source.secret })
+            Ok(IssuedSource { source: source.info(tx.id()), secret: source.secret })
         })
         .await
     }
@@ -35,18 +34,15 @@ impl AsPerson {
     }
 
     pub async fn change_source(&self, name: String, patch: SourcePatch) -> Result<SourceInfo> {
-        self.change(move |tx, _| {
-            let workspace = tx.workspace();
-            let mut source = workspace.source_named(&name)?.clone();
-            if let Some(secret) = &patch.secret {
-                source.secret = checked_secret(secret)?;
+        let bot_name = self.bot_name(self.space.workspace().source_named(&name)?, &patch).await?;
+        self.write(move |tx, caller| {
+            let before = tx.workspace().source_named(&name)?.clone();
+            let source =
+                Source { bot_name: bot_name.clone().or(before.bot_name.clone()), ..patched(tx, &before, &patch)? };
+            if source.schedule != before.schedule {
+                sources::mark_fired(tx, source.id)?;
             }
-            if let Some(profile) = &patch.profile {
-                source.profile = profile.as_deref().map(|typed| workspace.profile(typed)).transpose()?;
-            }
-            source.on_busy = patch.on_busy.unwrap_or(source.on_busy);
-            source.debounce = patch.debounce_seconds.map_or(Ok(source.debounce), checked_debounce)?;
-            sources::update(tx, &source).map(|()| source.info(workspace.id))
+            save(tx, &caller.space, &source).map(|()| source.info(tx.id()))
         })
         .await
     }
@@ -54,20 +50,36 @@ impl AsPerson {
     pub async fn remove_source(&self, name: String) -> Result<()> {
         self.change(move |tx, _| sources::remove(tx, tx.workspace().source_named(&name)?.id)).await
     }
-}
 
-/// A header cannot carry spaces at its ends, so they are not part of a secret.
-fn checked_secret(typed: &str) -> Result<String> {
-    match typed.trim() {
-        secret if (1..=1024).contains(&secret.len()) => Ok(secret.into()),
-        _ => Err(Error::bad_request("a secret has from 1 to 1024 bytes; leave it out to get a random one")),
+    /// A Telegram update does not say which name is the bot's, so Telegram is asked when that starts to matter.
+    async fn bot_name(&self, source: &Source, patch: &SourcePatch) -> Result<Option<String>> {
+        let source = source.patched(patch, &self.space.workspace())?;
+        let is_news = patch.mentions_only.is_some() || patch.reply_token.is_some();
+        let matters = source.kind == SourceKind::Telegram && source.mentions_only && is_news;
+        let Some(token) = source.reply_token.filter(|_| matters) else { return Ok(None) };
+        let bot = self.space.outside.telegram.call(&token, "getMe", &json!({})).await.map_err(|failure| {
+            let detail = format!("mentions_only needs the bot's name, but {failure}");
+            if failure.is_passing() { Error::unavailable(detail) } else { Error::bad_request(detail) }
+        })?;
+        Ok(bot["username"].as_str().map(Into::into))
     }
 }
 
-/// A longer one is taken as the longest.
-fn checked_debounce(seconds: f64) -> Result<Duration> {
-    if seconds < 0.0 {
-        return Err(Error::bad_request("debounce_seconds must be 0 or more"));
+fn patched(tx: &Tx, source: &Source, patch: &SourcePatch) -> Result<Source> {
+    let source = source.patched(patch, &tx.workspace())?;
+    service(source.kind).check_secret(&source.secret)?;
+    source.schedule.iter().try_for_each(|it| schedule::next_after(it, tx.now).map(drop))?;
+    Ok(source)
+}
+
+/// Stores the source, and dispatches what is held from the senders whom it now allows.
+pub(super) fn save(tx: &mut Tx, space: &Arc<Space>, source: &Source) -> Result<()> {
+    sources::update(tx, source)?;
+    for sender in events::held_senders(tx, source.id)?.iter().filter(|sender| source.allows(sender)) {
+        events::release(tx, source.id, sender)?;
     }
-    Ok(synapse_core::seconds(seconds).min(LONGEST_DEBOUNCE))
+    // The dispatcher must find the new list when it wakes.
+    space.renew(tx)?;
+    space.emit(tx, Signal::EventsPending(source.id));
+    Ok(())
 }

@@ -19,9 +19,11 @@ mod login;
 mod mcp;
 mod minds;
 mod output;
+mod recipes;
 mod remote;
 mod serve;
 mod signals;
+mod sources;
 mod stream;
 mod tasks;
 mod who;
@@ -84,6 +86,8 @@ enum Command {
     Mind(Remote<minds::Minds>),
     /// Serve the hub's MCP tools on standard input and output
     Mcp(mcp::Mcp),
+    /// Connect Telegram, GitHub, Slack, alerts and other sources of events
+    Source(Remote<sources::Sources>),
     /// Work on a hub's data, as its operator
     #[command(subcommand)]
     Admin(admin::Admin),
@@ -133,6 +137,7 @@ impl Command {
             Self::Log(command) => command.run().await,
             Self::Mind(command) => command.run().await,
             Self::Mcp(command) => command.run().await,
+            Self::Source(command) => command.run().await,
             Self::Admin(command) => command.run().await,
             Self::Openapi => output::line(&crate::http::openapi().to_pretty_json()?),
             Self::Completions { shell } => {

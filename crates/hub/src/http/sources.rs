@@ -1,25 +1,28 @@
 //! Sources and their events.
 
-use super::extract::{Auth, Json, Path, Query, bearer, header_text, read_body};
+use super::extract::{Auth, Json, Path, Query, read_body};
 use super::respond::Created;
 use super::{Result, Routes};
 use axum::extract::{Request, State};
-use axum::http::StatusCode;
-use axum::response::NoContent;
+use axum::http::{StatusCode, request::Parts};
+use axum::response::{IntoResponse, NoContent, Response};
 use std::sync::Arc;
 use synapse_core::reaction::*;
+use synapse_core::sources::Delivery;
 use synapse_core::{Error, EventId, WorkspaceId};
-use synapse_engine::{AsPerson, Caller, Hub, Webhook};
+use synapse_engine::{AsPerson, Caller, Hub, Receipt};
 use utoipa_axum::routes;
 
 pub fn routes() -> Routes {
     Routes::new()
-        .routes(routes!(hook))
+        .routes(routes!(hook, consent))
         .routes(routes!(create_source, sources))
         .routes(routes!(change_source, remove_source))
+        .routes(routes!(test_source))
         .routes(routes!(events))
         .routes(routes!(event))
         .routes(routes!(retry_event))
+        .routes(routes!(approve_event))
 }
 
 /// Deliver a webhook; it is on disk when this answers
@@ -28,16 +31,40 @@ async fn hook(
     State(hub): State<Arc<Hub>>,
     Path((workspace, source)): Path<(WorkspaceId, String)>,
     request: Request,
-) -> Result<(StatusCode, Json<Accepted>)> {
+) -> Result<Response> {
     let ((parts, body), most) = (request.into_parts(), hub.limits().webhook_bytes);
     let too_large = || Error::over_limit("the body", "webhook_bytes", format_args!("{most} bytes"));
-    let webhook = Webhook {
-        bearer: bearer(&parts.headers).map(Into::into),
-        content_type: header_text(&parts.headers, "content-type").unwrap_or_default(),
-        idempotency_key: header_text(&parts.headers, "idempotency-key"),
-        body: read_body(body, most, too_large).await?,
-    };
-    Ok((StatusCode::ACCEPTED, Json(hub.accept_webhook(workspace, &source, webhook).await?)))
+    let delivery = Delivery { body: read_body(body, most, too_large).await?.into(), ..without_body(&parts) };
+    Ok(match hub.accept_webhook(workspace, source, delivery).await? {
+        Receipt::Handshake(answer) => Json(answer).into_response(),
+        Receipt::One(accepted) => (StatusCode::ACCEPTED, Json(accepted)).into_response(),
+        Receipt::Batch(events) => {
+            (StatusCode::ACCEPTED, Json(AcceptedBatch { first: events.first().copied(), events })).into_response()
+        }
+    })
+}
+
+/// Ask for consent to deliver, as a sender of CloudEvents does
+#[utoipa::path(options, path = "/hooks/{workspace}/{source}", params(("workspace" = WorkspaceId, Path), ("source" = String, Path)), responses((status = 200)))]
+async fn consent(
+    State(hub): State<Arc<Hub>>,
+    Path((workspace, source)): Path<(WorkspaceId, String)>,
+    parts: Parts,
+) -> Result<Response> {
+    hub.consent_to_webhooks(workspace, &source, &without_body(&parts)).await?;
+    let origin = parts.headers.get("webhook-request-origin").map(|origin| [("webhook-allowed-origin", origin.clone())]);
+    Ok((origin, [("webhook-allowed-rate", "*"), ("allow", "POST")]).into_response())
+}
+
+fn without_body(parts: &Parts) -> Delivery {
+    let headers = parts.headers.iter();
+    Delivery {
+        headers: headers
+            .map(|(name, value)| (name.as_str().into(), String::from_utf8_lossy(value.as_bytes()).into()))
+            .collect(),
+        query: parts.uri.query().unwrap_or_default().into(),
+        body: Vec::new(),
+    }
 }
 
 /// Add a source; its secret is shown once
@@ -69,6 +96,12 @@ async fn remove_source(Auth(person): Auth<AsPerson>, Path(name): Path<String>) -
     Ok(NoContent)
 }
 
+/// Ask the service about a source's token, and store a test event
+#[utoipa::path(post, path = "/sources/{name}/test", params(("name" = String, Path)), responses((status = 200, body = Trial)))]
+async fn test_source(Auth(person): Auth<AsPerson>, Path(name): Path<String>) -> Result<Json<Trial>> {
+    Ok(Json(person.test_source(name).await?))
+}
+
 /// List the events, newest first
 #[utoipa::path(get, path = "/events", params(EventQuery), responses((status = 200, body = Events)))]
 async fn events(Auth(person): Auth<AsPerson>, Query(query): Query<EventQuery>) -> Result<Json<Events>> {
@@ -85,4 +118,10 @@ async fn event(Auth(caller): Auth<Caller>, Path(id): Path<EventId>) -> Result<Js
 #[utoipa::path(post, path = "/events/{id}/retry", params(("id" = EventId, Path)), responses((status = 200, body = Event)))]
 async fn retry_event(Auth(person): Auth<AsPerson>, Path(id): Path<EventId>) -> Result<Json<Event>> {
     Ok(Json(person.retry_event(id).await?))
+}
+
+/// Allow the sender of a held event, and dispatch all that they sent
+#[utoipa::path(post, path = "/events/{id}/approve", params(("id" = EventId, Path)), responses((status = 200, body = Event)))]
+async fn approve_event(Auth(person): Auth<AsPerson>, Path(id): Path<EventId>) -> Result<Json<Event>> {
+    Ok(Json(person.approve_event(id).await?))
 }

@@ -15,6 +15,7 @@ mod mcp;
 mod reactions;
 mod sdk;
 mod serving;
+mod sources;
 mod steering;
 mod support;
 mod work;

@@ -6,14 +6,22 @@ use crate::{Db, Tx};
 use serde_json::Value;
 use synapse_core::reaction::{Event, EventStatus, Source};
 use synapse_core::sources::ReplyTo;
-use synapse_core::{EventId, Paging, Result, SourceId, ThreadId, WorkspaceId};
+use synapse_core::{EventId, Paging, Result, SourceId, ThreadId, Timestamp, WorkspaceId, json};
 
 /// `?1` is the size above which the payload is left out.
-const SELECT: &str =
-    "SELECT id, source, type, status, reason, decided_by, session_key, session_id, profile, received_at,
-                             COALESCE((SELECT payload FROM event_payloads WHERE event_id = id AND payload_bytes <= ?1),
-                                      'null')
-                      FROM events";
+macro_rules! select {
+    ($payload:literal) => {
+        concat!(
+            "SELECT id, source, type, status, reason, decided_by, session_key, session_id, profile, sender, received_at,
+                    COALESCE((SELECT ", $payload, " FROM event_payloads WHERE event_id = id AND payload_bytes <= ?1), 'null')
+             FROM events"
+        )
+    };
+}
+
+const SELECT: &str = select!("payload");
+/// Without what strangers wrote.
+const SELECT_FOR_AGENTS: &str = select!("COALESCE(screened, payload)");
 const LISTED_PAYLOAD_BYTES: usize = 64 << 10;
 
 impl FromRow for Event {
@@ -28,14 +36,25 @@ impl FromRow for Event {
             session_key: row.take()?,
             session_id: row.take()?,
             profile: row.take()?,
+            sender: row.take()?,
             received_at: row.take()?,
-            payload: row.json::<Value>()?,
+            payload: row.take().map(parsed)?,
         })
     }
 }
 
-pub fn with_delivery_key(db: &Db, source: SourceId, key: &str) -> Result<Option<EventId>> {
-    db.maybe("SELECT id FROM events WHERE source_id = ?1 AND delivery_key = ?2", &[&source, &key])
+/// Not all that can be written can be read back. As text, it cannot stop a list or a dispatcher.
+fn parsed(payload: String) -> Value {
+    serde_json::from_str(&payload).unwrap_or(Value::String(payload))
+}
+
+/// The event with this key, and when it came.
+pub fn with_delivery_key(db: &Db, source: SourceId, key: &str) -> Result<Option<(EventId, Timestamp)>> {
+    db.maybe("SELECT id, received_at FROM events WHERE source_id = ?1 AND delivery_key = ?2", &[&source, &key])
+}
+
+pub fn forget_delivery_key(tx: &Tx, id: EventId) -> Result<()> {
+    tx.run("UPDATE events SET delivery_key = NULL WHERE id = ?1", &[&id])
 }
 
 /// `payload` is JSON.
@@ -54,15 +73,19 @@ pub fn find(db: &Db, workspace: WorkspaceId, id: EventId) -> Result<Option<Event
     db.maybe(&format!("{SELECT} WHERE id = ?2 AND workspace_id = ?3"), &[&usize::MAX, &id, &workspace])
 }
 
-/// The event that opened the session.
-pub fn first_in(db: &Db, session: ThreadId) -> Result<Option<Event>> {
-    db.maybe(&format!("{SELECT} WHERE session_id = ?2 ORDER BY id LIMIT 1"), &[&usize::MAX, &session])
+pub fn find_for_agent(db: &Db, workspace: WorkspaceId, id: EventId) -> Result<Option<Event>> {
+    db.maybe(&format!("{SELECT_FOR_AGENTS} WHERE id = ?2 AND workspace_id = ?3"), &[&usize::MAX, &id, &workspace])
 }
 
-/// The session's newest event but for `skip` of them.
+/// The event that opened the session, as an agent may read it.
+pub fn first_in(db: &Db, session: ThreadId) -> Result<Option<Event>> {
+    db.maybe(&format!("{SELECT_FOR_AGENTS} WHERE session_id = ?2 ORDER BY id LIMIT 1"), &[&usize::MAX, &session])
+}
+
+/// The session's newest event but for `skip` of them, as an agent may read it.
 pub fn latest_in(db: &Db, session: ThreadId, skip: usize) -> Result<Option<Event>> {
     db.maybe(
-        &format!("{SELECT} WHERE session_id = ?2 ORDER BY id DESC LIMIT 1 OFFSET ?3"),
+        &format!("{SELECT_FOR_AGENTS} WHERE session_id = ?2 ORDER BY id DESC LIMIT 1 OFFSET ?3"),
         &[&usize::MAX, &session, &skip],
     )
 }
@@ -114,12 +137,44 @@ pub fn pending(db: &Db, source: SourceId, limit: usize, bytes: usize) -> Result<
     db.all(&sql, &[&usize::MAX, &source, &fitting])
 }
 
+/// Those of `ids` that no one has dispatched yet.
+pub fn still_pending(db: &Db, ids: &[i64]) -> Result<Vec<EventId>> {
+    let sql = "SELECT id, status FROM events WHERE id IN rarray(?1)";
+    let found = db.all::<(EventId, EventStatus)>(sql, &[&ids])?.into_iter();
+    Ok(found.filter(|&(_, status)| status == EventStatus::Pending).map(|(id, _)| id).collect())
+}
+
 /// Stores the event's status and routing.
-pub fn update(tx: &Tx, event: &Event) -> Result<()> {
-    let Event { id, status, reason, decided_by, session_key, session_id, profile, .. } = event;
+pub fn settle(tx: &Tx, event: &Event, reply_to: Option<&ReplyTo>) -> Result<()> {
+    let Event { id, status, reason, decided_by, session_key, session_id, profile, sender, .. } = event;
     tx.run(
-        "UPDATE events SET status = ?2, reason = ?3, decided_by = ?4, session_key = ?5, session_id = ?6, profile = ?7
+        "UPDATE events SET status = ?2, reason = ?3, decided_by = ?4, session_key = ?5, session_id = ?6, profile = ?7,
+                           sender = ?8, reply_to = ?9
          WHERE id = ?1",
-        &[id, status, reason, decided_by, session_key, session_id, profile],
+        &[id, status, reason, decided_by, session_key, session_id, profile, sender, &reply_to.map(json::write)],
     )
+}
+
+/// From now on agents read `screened`, which is JSON, in place of the payload.
+pub fn screen(tx: &Tx, id: EventId, screened: &str) -> Result<()> {
+    tx.run("UPDATE event_payloads SET screened = ?2 WHERE event_id = ?1", &[&id, &screened])
+}
+
+pub fn fail(tx: &Tx, id: EventId, reason: &str) -> Result<()> {
+    tx.run("UPDATE events SET status = 'failed', reason = ?2 WHERE id = ?1 AND status = 'pending'", &[&id, &reason])
+}
+
+pub fn retry(tx: &Tx, id: EventId) -> Result<()> {
+    tx.run("UPDATE events SET status = 'pending', reason = NULL WHERE id = ?1", &[&id])
+}
+
+pub fn held_senders(db: &Db, source: SourceId) -> Result<Vec<String>> {
+    db.all("SELECT DISTINCT sender FROM events WHERE source_id = ?1 AND status = 'held'", &[&source])
+}
+
+/// Makes all that is held from the sender pending again.
+pub fn release(tx: &Tx, source: SourceId, sender: &str) -> Result<()> {
+    let sql = "UPDATE events SET status = 'pending', reason = NULL
+               WHERE source_id = ?1 AND status = 'held' AND sender = ?2";
+    tx.run(sql, &[&source, &sender])
 }

@@ -40,17 +40,20 @@ pub struct Opening<'a> {
     /// None if a person starts it.
     pub source: Option<&'a Source>,
     pub key: Option<&'a str>,
+    /// Only events of this conversation can join it.
+    pub conversation: &'a str,
     pub continues_id: Option<ThreadId>,
 }
 
-pub fn open(tx: &Tx, Opening { name, profile, source, key, continues_id }: Opening) -> Result<Session> {
+pub fn open(tx: &Tx, Opening { name, profile, source, key, conversation, continues_id }: Opening) -> Result<Session> {
     let thread = threads::create(tx, tx.id(), ThreadKind::Session, name, tx.now)?;
     let replies_outward = source.is_some_and(Source::replies_outward);
     let (source_id, source) = source.map(|source| (source.id, source.name.clone())).unzip();
     tx.run(
-        "INSERT INTO sessions (thread_id, workspace_id, source_id, source, session_key, profile, continues_id)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
-        &[&thread.id, &tx.id(), &source_id, &source, &key, &profile, &continues_id],
+        "INSERT INTO sessions (thread_id, workspace_id, source_id, source, session_key, profile, continues_id,
+                               conversation)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+        &[&thread.id, &tx.id(), &source_id, &source, &key, &profile, &continues_id, &conversation],
     )?;
     Ok(Session {
         id: thread.id,
@@ -75,9 +78,18 @@ pub fn get(db: &Db, workspace: WorkspaceId, id: ThreadId) -> Result<Session> {
     find(db, workspace, id)?.ok_or_else(|| Error::not_found(format!("there is no session {id}")))
 }
 
-pub fn newest_with_key(db: &Db, source: SourceId, key: &str) -> Result<Option<Session>> {
-    let sql = format!("{SELECT} AND s.source_id = ?1 AND s.session_key = ?2 ORDER BY s.thread_id DESC LIMIT 1");
-    db.maybe(&sql, &[&source, &key])
+pub fn newest_with_key(db: &Db, source: SourceId, key: &str, conversation: &str) -> Result<Option<Session>> {
+    let sql = format!(
+        "{SELECT} AND s.source_id = ?1 AND s.session_key = ?2 AND s.conversation = ?3
+         ORDER BY s.thread_id DESC LIMIT 1"
+    );
+    db.maybe(&sql, &[&source, &key, &conversation])
+}
+
+/// The service has given one of its conversations another id.
+pub fn move_conversation(tx: &Tx, source: SourceId, from: &str, to: &str) -> Result<()> {
+    tx.run("UPDATE sessions SET session_key = ?3 WHERE source_id = ?1 AND session_key = ?2", &[&source, &from, &to])?;
+    tx.run("UPDATE sessions SET conversation = ?3 WHERE source_id = ?1 AND conversation = ?2", &[&source, &from, &to])
 }
 
 /// The session, with the activity of the batch that is being written.

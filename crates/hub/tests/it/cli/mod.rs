@@ -7,6 +7,7 @@ mod credentials;
 mod hooks;
 mod lock;
 mod mcp;
+mod sources;
 mod streams;
 mod tasks;
 
