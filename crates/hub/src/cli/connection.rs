@@ -45,7 +45,6 @@ impl Connection {
     ///
     /// Ask again for each call, because a window can begin a new session. `thread` is the `threadId` in the `_meta`
     /// of an MCP call: Codex names it there, and may serve several windows from one process.
-    #[allow(dead_code)]
     pub async fn seat(&self, thread: Option<&str>) -> synapse_client::Result<Client> {
         let seated = thread.filter(|thread| self.note_of(thread, "seat").exists()).map(String::from);
         let Some(window) = seated.or_else(|| self.noted_window()) else { return Ok(self.mind.clone()) };
