@@ -16,6 +16,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0007_cluster.sql"),
     include_str!("../migrations/0008_errands.sql"),
     include_str!("../migrations/0009_senders.sql"),
+    include_str!("../migrations/0010_search.sql"),
 ];
 
 /// Brings the schema up to date, each migration in a transaction of its own.

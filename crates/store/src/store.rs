@@ -3,7 +3,7 @@ use crate::cluster::{Follower, Pulse};
 use crate::readers::Readers;
 use crate::search::Index;
 use crate::writer::{self, Writer};
-use crate::{Db, Location, Tx, migrations};
+use crate::{Db, Location, Tx, migrations, unhurried};
 use anyhow::{Context, bail, ensure};
 use std::fs::{self, File, TryLockError};
 use std::{path::Path, sync::Arc};
@@ -62,10 +62,17 @@ impl Store {
     /// Like [`read`](Self::read), with the search index brought up to date first.
     pub async fn search<T: Send + 'static>(
         &self,
+        workspace: WorkspaceId,
         work: impl FnOnce(&Db, &crate::search::Terms) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let mut index = self.index.clone().lock_owned().await;
-        tokio::task::spawn_blocking(move || index.search(work)).await.map_err(Error::bug)?
+        unhurried(move || index.search(workspace, work)).await?
+    }
+
+    /// Indexes what is new, ahead of any search.
+    pub async fn keep_index_up(&self) -> Result<()> {
+        let mut index = self.index.clone().lock_owned().await;
+        unhurried(move || index.keep_up()).await?
     }
 
     /// Queues a change to a workspace. `then` runs on the writer's thread once it is on disk or has failed.

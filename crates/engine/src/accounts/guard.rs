@@ -67,7 +67,7 @@ impl Guard {
 
     async fn off_thread<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
         let turn = self.hashing.clone().acquire_owned().await.map_err(Error::bug)?;
-        tokio::task::spawn_blocking(move || (work(), turn).0).await.map_err(Error::bug)
+        synapse_store::unhurried(move || (work(), turn).0).await
     }
 }
 

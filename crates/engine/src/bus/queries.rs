@@ -5,13 +5,13 @@ use crate::chat::View;
 use crate::space::Space;
 use serde_json::Value;
 use synapse_core::bus::{self, ChatView, Notice, Who};
-use synapse_core::chat::Entry;
-use synapse_core::{Error, MessageId, Result};
+use synapse_core::chat::{Audience, Entry, Label};
+use synapse_core::{Error, MessageId, Result, name, target};
 use synapse_store::chat::history::Span;
 use synapse_store::{Db, bus::mail};
 
 const MAILBOXES_SHOWN: usize = 10_000;
-/// A filter has no index, so it looks at this many of the newest chats.
+/// `client_msg_id` has no index, so it looks at this many of the newest chats.
 const FILTERED_CHATS: usize = 10_000;
 
 pub(super) fn who(db: &Db, space: &Space) -> Result<Notice> {
@@ -38,15 +38,27 @@ pub(super) struct Wanted {
 
 pub(super) fn history(db: &Db, space: &Space, seat: &Seat, wanted: &Wanted) -> Result<Notice> {
     let workspace = space.workspace();
-    let view = View::of_thread(db, &workspace, &seat.party, workspace.main)?;
+    let mut view = View::of_thread(db, &workspace, &seat.party, workspace.main)?;
+    if let Some(target) = &wanted.target {
+        view = view.narrowed(labels_of(target));
+    }
     let filters = [("target", &wanted.target), ("client_msg_id", &wanted.client_msg_id)];
-    let reach = if filters.iter().any(|(_, value)| value.is_some()) { FILTERED_CHATS } else { usize::MAX };
+    let reach = if wanted.client_msg_id.is_some() { FILTERED_CHATS } else { usize::MAX };
     let passes =
         |chat: &Value| filters.iter().all(|(field, value)| value.as_ref().is_none_or(|value| chat[field] == **value));
     let walk = view.walk(Span::before(MessageId::MAX)).take(reach);
     let (mut history, truncated) = snapshot(space, walk, wanted.limit.unwrap_or(usize::MAX), passes)?;
     history.reverse();
     Ok(Notice::HistorySnapshot { history, requested_limit: wanted.limit.map_or("all".into(), Value::from), truncated })
+}
+
+/// A chat with this target has one of these.
+fn labels_of(target: &str) -> Vec<Label> {
+    match target {
+        name::ALL => Audience::PUBLIC.map(Label::Broadcast).into(),
+        name::PEOPLE => vec![Label::Broadcast(Audience::People)],
+        _ => target::parts(target).unwrap_or_default().into_iter().map(|address| Label::To(address.into())).collect(),
+    }
 }
 
 pub(super) fn resume(db: &Db, space: &Space, seat: &Seat, since: u64) -> Result<Notice> {

@@ -87,6 +87,9 @@ pub(super) async fn act(line: &Pipeline, verb: &str, frame: &str) -> Result<()> 
         }
         Request::Advertise(advert) => work::advertise(line, advert, frame.len()).await,
         Request::ManifestRequest => {
+            // A departure is announced before the end of its card is on disk.
+            line.space.store.write(line.space.id, |_| Ok(())).await?;
+
             line.answer(|db, space, _| Ok(Notice::ManifestSnapshot { manifest: manifest(db, space)? })).await
         }
 

@@ -21,7 +21,7 @@ pub(crate) struct View<'a> {
     db: &'a Db,
     reader: Reader,
     thread: ThreadId,
-    /// A message must have a label of each group. The first, which is the narrowest, drives the walk.
+    /// A message must have a label of each group.
     groups: Vec<Vec<Label>>,
     search: Option<(&'a Terms, Query)>,
 }
@@ -48,10 +48,16 @@ impl<'a> View<'a> {
         Ok(Self { db, reader, thread: workspace.main, groups, search: None })
     }
 
+    /// Only what has one of these labels.
+    pub fn narrowed(mut self, labels: Vec<Label>) -> Self {
+        self.groups.insert(0, labels);
+        self
+    }
+
     pub fn walk(&self, span: Span) -> impl Iterator<Item = Result<Entry>> {
         let propose = |span, limit| match &self.search {
             Some((terms, query)) => terms.propose(query, &self.groups, span, limit),
-            None => history::ids(self.db, self.reader.workspace, self.thread, &self.groups[0], span, limit),
+            None => history::ids_in_all(self.db, self.reader.workspace, self.thread, &self.groups, span, limit),
         };
         let kept = |entry: Entry| Ok(self.includes(&entry)?.then_some(entry));
         Walk::new(self.db, span, propose).filter_map(move |entry| entry.and_then(kept).transpose())
@@ -74,7 +80,7 @@ impl Caller {
             return self.read(move |db, caller| caller.page(db, &query, None)).await;
         };
         let (Some(words), caller) = (Query::new(typed), self.clone()) else { return Ok(History::default()) };
-        self.space.store.search(move |db, terms| caller.page(db, &query, Some((terms, words)))).await
+        self.space.store.search(self.space.id, move |db, terms| caller.page(db, &query, Some((terms, words)))).await
     }
 
     fn page(&self, db: &Db, query: &HistoryQuery, search: Option<(&Terms, Query)>) -> Result<History> {

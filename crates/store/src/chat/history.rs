@@ -2,6 +2,7 @@
 
 use super::messages;
 use crate::Db;
+use foldhash::HashSet;
 use std::vec;
 use synapse_core::chat::{Entry, Label};
 use synapse_core::{MessageId, Result, ThreadId, WorkspaceId};
@@ -27,6 +28,15 @@ impl Span {
 
     fn past(self, id: MessageId) -> Self {
         if self.newest_first { Self { before: id, ..self } } else { Self { after: id, ..self } }
+    }
+
+    /// Skips ahead to `id`, unless the walk is already past it.
+    fn not_before(self, id: MessageId) -> Self {
+        if self.newest_first {
+            Self { before: self.before.min(MessageId(id.0 + 1)), ..self }
+        } else {
+            Self { after: self.after.max(MessageId(id.0 - 1)), ..self }
+        }
     }
 
     pub(crate) fn order(self) -> &'static str {
@@ -74,6 +84,50 @@ pub fn ids(
         let sql =
             format!("SELECT {id} FROM {rows} AND {id} > ?3 AND {id} < ?4 ORDER BY {id} {} LIMIT ?5", span.order());
         found.extend(db.all::<MessageId>(&sql, &[&scope, &key, &span.after, &span.before, &limit])?);
+    }
+    Ok(span.first(found, limit))
+}
+
+/// Like [`ids`], for the messages that have a label of each group.
+///
+/// The groups take turns to skip ahead, so the rarest sets the cost.
+pub fn ids_in_all(
+    db: &Db,
+    workspace: WorkspaceId,
+    thread: ThreadId,
+    groups: &[Vec<Label>],
+    mut span: Span,
+    limit: usize,
+) -> Result<Vec<MessageId>> {
+    const LONGEST_STRIDE: usize = 4096;
+    let whole = [Label::Thread(thread)];
+    let narrowing: Vec<&[Label]> = groups.iter().map(|group| &**group).filter(|&group| group != whole).collect();
+    if narrowing.len() < 2 {
+        return ids(db, workspace, thread, narrowing.first().unwrap_or(&&whole[..]), span, limit);
+    }
+    let (mut found, mut stride) = (Vec::new(), limit);
+    while found.len() < limit {
+        let runs = narrowing
+            .iter()
+            .map(|group| ids(db, workspace, thread, group, span, stride))
+            .collect::<Result<Vec<_>>>()?;
+        let sets: Vec<HashSet<MessageId>> = runs.iter().map(|run| run.iter().copied().collect()).collect();
+        found.extend(runs[0].iter().filter(|id| sets.iter().all(|set| set.contains(id))));
+        // Past the end of the shortest reach nothing is known. Before any group's next id there, nothing can match.
+        let Some(&known) = span.first(runs.iter().filter_map(|run| run.get(stride - 1)).copied().collect(), 1).first()
+        else {
+            break;
+        };
+        span = span.past(known);
+        let unknown = span;
+        for run in &runs {
+            match run.iter().find(|&&id| unknown.after < id && id < unknown.before) {
+                Some(&next) => span = span.not_before(next),
+                None if run.len() < stride => return Ok(span.first(found, limit)),
+                None => {}
+            }
+        }
+        stride = LONGEST_STRIDE.min(stride * 4);
     }
     Ok(span.first(found, limit))
 }

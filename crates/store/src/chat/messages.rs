@@ -73,9 +73,23 @@ pub fn newest_request(db: &Db, session: ThreadId) -> Result<Option<Message>> {
     }
 }
 
-/// The next messages of all workspaces, without their files.
-pub(crate) fn after(db: &Db, id: MessageId, limit: usize) -> Result<Vec<Entry>> {
-    db.all(&format!("{SELECT} WHERE m.id > ?1 ORDER BY m.id LIMIT ?2"), &[&id, &limit])
+/// The workspace's next messages after this one, each as its time and its id.
+pub(crate) fn next_of(
+    db: &Db,
+    workspace: WorkspaceId,
+    (at, id): (Timestamp, MessageId),
+    limit: usize,
+) -> Result<Vec<(Timestamp, MessageId)>> {
+    let sql =
+        "SELECT created_at, id FROM messages WHERE workspace_id = ?1 AND role = ?2 AND (created_at, id) > (?3, ?4)
+               ORDER BY created_at, id LIMIT ?5";
+    let mut next = Vec::new();
+    for role in Role::ALL {
+        next.extend(db.all::<(Timestamp, MessageId)>(sql, &[&workspace, role, &at, &id, &limit])?);
+    }
+    next.sort_unstable();
+    next.truncate(limit);
+    Ok(next)
 }
 
 /// Who sent the next messages of all workspaces, and to whom.
@@ -161,11 +175,13 @@ fn add_mentions(tx: &Tx, entry: &Entry) -> Result<()> {
 fn retract_text(tx: &Tx, entry: &Entry) -> Result<()> {
     let sql = "DELETE FROM mentions WHERE thread_id = ?1 AND name = ?2 AND message_id = ?3";
     entry.mentions.iter().try_for_each(|name| tx.run(sql, &[&entry.message.thread_id, name, &entry.message.id]))?;
-    tx.run("INSERT INTO revisions (message_id) VALUES (?1)", &[&entry.message.id])
+    tx.run("INSERT INTO revisions (workspace_id, message_id) VALUES (?1, ?2)", &[&entry.workspace, &entry.message.id])
 }
 
-/// Every message so far has this id or a lower one.
+/// Every message so far has this id or a lower one, and every later one of a locked workspace a higher one.
 pub fn last_id(db: &Db) -> Result<MessageId> {
+    // Another node may have committed higher ids than those that this one holds in reserve.
+    db.give_up_reserved_ids();
     db.one("SELECT COALESCE(MAX(id), 0) FROM messages", &[])
 }
 

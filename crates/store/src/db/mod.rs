@@ -2,6 +2,7 @@
 //!
 //! SQL is written as SQLite reads it: parameters are `?1`, `?2`, …, and a list of ids is `IN rarray(?1)`.
 
+mod bulk;
 mod postgres;
 mod row;
 mod sqlite;
@@ -25,6 +26,7 @@ pub enum Location {
 pub struct Db {
     arm: Arm,
     writes: Cell<u64>,
+    is_writing: Cell<bool>,
 }
 
 enum Arm {
@@ -40,7 +42,7 @@ impl Db {
             Location::Sqlite(path) => Arm::Sqlite(sqlite::Sqlite::open(path)?),
             Location::Postgres(url) => Arm::Postgres(Box::new(postgres::Postgres::open(url)?)),
         };
-        Ok(Self { arm, writes: Cell::new(0) })
+        Ok(Self { arm, writes: Cell::new(0), is_writing: Cell::new(false) })
     }
 
     /// The one of two spellings that this database reads.
@@ -74,7 +76,13 @@ impl Db {
         match &self.arm {
             // Much quicker than RETURNING, which fills a temporary table.
             Arm::Sqlite(sqlite) => self.run(sql, params).map(|()| sqlite.last_id()),
-            Arm::Postgres(_) => self.one(&format!("{sql} RETURNING id"), params),
+            Arm::Postgres(postgres) => match bulk::with_id(sql, params.len()).filter(|_| self.is_writing.get()) {
+                Some(with_id) => {
+                    let id = postgres.next_id(bulk::table_of(sql))?;
+                    self.run(&with_id, &[params, &[&id]].concat()).map(|()| id)
+                }
+                None => self.one(&format!("{sql} RETURNING id"), params),
+            },
         }
     }
 
@@ -104,7 +112,18 @@ impl Db {
 
     /// Commits what `work` writes, or none of it.
     pub(crate) fn transaction<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.between(self.dialect("BEGIN IMMEDIATE", "BEGIN"), work)
+        self.is_writing.set(true);
+        let outcome = self.between(self.dialect("BEGIN IMMEDIATE", "BEGIN"), work);
+        self.is_writing.set(false);
+        self.give_up_reserved_ids();
+        outcome
+    }
+
+    /// The next id of each table will be above all that exist now.
+    pub(crate) fn give_up_reserved_ids(&self) {
+        if let Arm::Postgres(postgres) = &self.arm {
+            postgres.give_up_reserved_ids();
+        }
     }
 
     /// Lets `work` read one unchanging state.

@@ -1,4 +1,5 @@
 use super::Params;
+use super::bulk::{self, Bulk};
 use super::row::{Cells, Row};
 use super::value::{Cell, Param};
 use foldhash::HashMap;
@@ -11,6 +12,10 @@ use tokio_postgres::{Client, Config, NoTls, Statement};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// Every query is written for one index, and is planned once, perhaps while its table is still empty.
+const PLANNING: &str =
+    "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off";
+
 type Values = Vec<Box<dyn ToSql + Send + Sync>>;
 
 pub(super) struct Postgres {
@@ -18,7 +23,17 @@ pub(super) struct Postgres {
     statements: RefCell<HashMap<String, Statement>>,
     /// Statements whose results no one needs. They share one round trip with the next query.
     deferred: RefCell<Vec<(Statement, Values)>>,
+    gathered: RefCell<Vec<Bulk>>,
+    reserves: RefCell<HashMap<String, Reserve>>,
     runtime: OwnRuntime,
+}
+
+#[derive(Default)]
+struct Reserve {
+    /// The next is last.
+    ids: Vec<i64>,
+    used: i64,
+    used_last: i64,
 }
 
 /// Drives the connection on the calling thread, which saves two hand-overs between threads for each round trip.
@@ -55,17 +70,74 @@ impl Postgres {
                 None => config.connect(NoTls).await.map(driven),
             }
         })?;
-        Ok(Self { client, statements: RefCell::default(), deferred: RefCell::default(), runtime })
+        runtime.wait(client.batch_execute(PLANNING))?;
+        Ok(Self {
+            client,
+            statements: RefCell::default(),
+            deferred: RefCell::default(),
+            gathered: RefCell::default(),
+            reserves: RefCell::default(),
+            runtime,
+        })
     }
 
     pub fn script(&self, sql: &str) -> Result<()> {
-        let earlier = self.flush();
+        let earlier = self.queue_bulk(|_| true).and(self.flush());
         let script = self.runtime.wait(self.client.batch_execute(sql));
         earlier.and(script)
     }
 
     pub fn defer(&self, sql: &str, params: Params) -> Result<()> {
-        let (types, values): (Vec<Type>, Values) = params.iter().map(|param| typed(param.param())).unzip();
+        let row: Vec<Param> = params.iter().map(|param| param.param()).collect();
+        {
+            let mut gathered = self.gathered.borrow_mut();
+            if gathered.iter().all(|bulk| bulk.sql != sql) {
+                gathered.extend(Bulk::of(sql, &row));
+            }
+            if let Some(bulk) = gathered.iter_mut().find(|bulk| bulk.sql == sql) {
+                bulk.add(row);
+                return Ok(());
+            }
+        }
+        // New rows wait for more of their kind until a statement names their table, or ends the transaction.
+        self.queue_bulk(|table| sql.contains(table) || !sql.contains(' '))?;
+        self.queue(sql, row.into_iter().map(typed).collect())
+    }
+
+    pub fn each(&self, sql: &str, params: Params, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+        self.defer(sql, params)?;
+        self.flush()?.iter().try_for_each(|row| visit(Row::new(row)))
+    }
+
+    /// The next id of the table, from a reserve that lasts for one transaction. With it, an insert needs no answer.
+    pub fn next_id(&self, table: &str) -> Result<i64> {
+        let mut reserves = self.reserves.borrow_mut();
+        let reserve = reserves.entry(table.into()).or_default();
+        if reserve.ids.is_empty() {
+            // One transaction is much like the last.
+            let count = reserve.used.max(std::mem::take(&mut reserve.used_last)).max(1);
+            let sql = format!("SELECT nextval('{table}_id_seq') FROM generate_series(1, ?1) ORDER BY 1 DESC");
+            self.queue(&sql, vec![typed(Param::Int(Some(count)))])?;
+            reserve.ids = self.flush()?.iter().map(|row| Row::new(row).take()).collect::<Result<_>>()?;
+        }
+        reserve.used += 1;
+        reserve.ids.pop().ok_or_else(|| Error::bug("no ids were reserved"))
+    }
+
+    pub fn give_up_reserved_ids(&self) {
+        for reserve in self.reserves.borrow_mut().values_mut().filter(|reserve| reserve.used > 0) {
+            *reserve = Reserve { used_last: reserve.used, ..Reserve::default() };
+        }
+    }
+
+    fn queue_bulk(&self, is_needed: impl Fn(&str) -> bool) -> Result<()> {
+        let needed: Vec<Bulk> =
+            self.gathered.borrow_mut().extract_if(.., |bulk| is_needed(bulk::table_of(&bulk.sql))).collect();
+        needed.into_iter().map(Bulk::statement).try_for_each(|(sql, params)| self.queue(&sql, params))
+    }
+
+    fn queue(&self, sql: &str, params: Vec<(Type, Box<dyn ToSql + Send + Sync>)>) -> Result<()> {
+        let (types, values): (Vec<Type>, Values) = params.into_iter().unzip();
         let mut statements = self.statements.borrow_mut();
         if !statements.contains_key(sql) {
             let spelled = sql.replace("IN rarray(", "= ANY(").replace('?', "$");
@@ -73,11 +145,6 @@ impl Postgres {
         }
         self.deferred.borrow_mut().push((statements[sql].clone(), values));
         Ok(())
-    }
-
-    pub fn each(&self, sql: &str, params: Params, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
-        self.defer(sql, params)?;
-        self.flush()?.iter().try_for_each(|row| visit(Row::new(row)))
     }
 
     /// Sends all that is deferred, in order, and returns the rows of the last.
