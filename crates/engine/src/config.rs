@@ -43,15 +43,18 @@ impl Config {
         );
         let (data, database_url) = (self.data.clone(), self.database_url.clone());
         let store = tokio::task::spawn_blocking(move || Store::open(&data, database_url.as_deref(), access)).await??;
-        let objects = match &self.files_url {
+        Ok((store, self.open_objects().await?))
+    }
+
+    pub(crate) async fn open_objects(&self) -> anyhow::Result<Arc<dyn ObjectStore>> {
+        Ok(match &self.files_url {
             None => in_folder(self.data.join("files")).await?,
             Some(url) if url.scheme() == "s3" => in_bucket(url)?,
             Some(url) if url.scheme() == "file" => {
                 in_folder(url.to_file_path().map_err(|()| anyhow!("files_url has a host; write file:///…"))?).await?
             }
             Some(_) => bail!("files_url must be s3://bucket/prefix or file:///folder"),
-        };
-        Ok((store, objects))
+        })
     }
 }
 

@@ -27,7 +27,7 @@ mod tools;
 mod upkeep;
 mod work;
 
-pub use admin::{Admin, Findings};
+pub use admin::{Admin, Copied, Findings, Watcher};
 use caller::Look;
 pub use caller::{AsMind, AsOwner, AsPerson, Caller};
 pub use chat::{Download, Submission, Upload};
@@ -36,4 +36,5 @@ pub use errands::{Contact, Errand, ErrandNews, ErrandState, Following, NewErrand
 pub use hub::{Health, Hub};
 pub use models::ModelSettings;
 pub use sources::Receipt;
+pub use synapse_store::transfer::Stage;
 pub use tools::ToolServerSettings;

@@ -5,6 +5,7 @@ mod guard;
 
 use crate::Db;
 use anyhow::ensure;
+use synapse_core::{Error, Result};
 
 const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0001_foundation.sql"),
@@ -19,6 +20,8 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0010_search.sql"),
 ];
 
+const RECORD: &str = "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)";
+
 /// Brings the schema up to date, each migration in a transaction of its own.
 pub(crate) fn apply(db: &Db) -> anyhow::Result<()> {
     apply_these(db, MIGRATIONS)
@@ -27,15 +30,23 @@ pub(crate) fn apply(db: &Db) -> anyhow::Result<()> {
 fn apply_these(db: &Db, migrations: &[&str]) -> anyhow::Result<()> {
     // Nodes that start together take turns. The lock ends with the connection, should this fail.
     db.script(db.dialect("", "SELECT pg_advisory_lock(8877)"))?;
-    db.script("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)")?;
+    db.script(RECORD)?;
 
     for (version, migration) in (1_usize..).zip(migrations).skip(applied(db)?) {
-        db.transaction(|| {
-            db.script(&spelled_for(db, migration))?;
-            db.run("INSERT INTO migrations (version) VALUES (?1)", &[&version])
-        })?;
+        db.transaction(|| apply_one(db, version, migration))?;
     }
     Ok(db.script(db.dialect("", "SELECT pg_advisory_unlock(8877)"))?)
+}
+
+/// Gives an empty database the schema that `original` has, within the caller's transaction.
+pub(crate) fn repeat(original: &Db, db: &Db) -> Result<()> {
+    db.script(RECORD)?;
+    (1..=applied(original)?).zip(MIGRATIONS).try_for_each(|(version, migration)| apply_one(db, version, migration))
+}
+
+fn apply_one(db: &Db, version: usize, migration: &str) -> Result<()> {
+    db.script(&spelled_for(db, migration))?;
+    db.run("INSERT INTO migrations (version) VALUES (?1)", &[&version])
 }
 
 fn spelled_for(db: &Db, migration: &str) -> String {
@@ -52,11 +63,12 @@ pub(crate) fn expect_current(db: &Db) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn applied(db: &Db) -> anyhow::Result<usize> {
+fn applied(db: &Db) -> Result<usize> {
     let (version, known) = (db.one("SELECT COALESCE(MAX(version), 0) FROM migrations", &[])?, MIGRATIONS.len());
-    ensure!(
-        version <= known,
-        "the data was written by a newer hub (schema version {version}; this hub knows {known}); upgrade synapse-hub"
-    );
+    if version > known {
+        return Err(Error::conflict(format!(
+            "the data was written by a newer hub (schema version {version}; this hub knows {known}); upgrade synapse-hub"
+        )));
+    }
     Ok(version)
 }

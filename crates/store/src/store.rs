@@ -3,10 +3,9 @@ use crate::cluster::{Follower, Pulse};
 use crate::readers::Readers;
 use crate::search::Index;
 use crate::writer::{self, Writer};
-use crate::{Db, Location, Tx, migrations, unhurried};
-use anyhow::{Context, bail, ensure};
-use std::fs::{self, File, TryLockError};
-use std::{path::Path, sync::Arc};
+use crate::{Db, Location, Tx, folder, migrations, unhurried};
+use anyhow::Context;
+use std::{fs::File, path::Path, sync::Arc};
 use synapse_core::{Error, Result, Timestamp, WorkspaceId};
 use tokio::sync::{Mutex, oneshot};
 
@@ -31,14 +30,10 @@ pub struct Store {
 impl Store {
     /// Opens the PostgreSQL database at `database_url`, or else the SQLite one in `folder`. It blocks.
     pub fn open(folder: &Path, database_url: Option<&str>, access: Access) -> anyhow::Result<Self> {
-        let locate = |file: &str| match database_url {
-            Some(url) => Location::Postgres(url.into()),
-            None => Location::Sqlite(folder.join(file)),
-        };
-        let location = locate("hub.db");
-        let folder_lock = (access != Access::Administer).then(|| claim_folder(folder)).transpose()?;
-        if let (Access::Administer, Location::Sqlite(file)) = (access, &location) {
-            ensure!(file.exists(), "there is no hub's data in {}; name its folder with --data", folder.display());
+        let location = Location::of_hub(folder, database_url);
+        let folder_lock = (access != Access::Administer).then(|| folder::claim(folder)).transpose()?;
+        if access == Access::Administer {
+            location.expect_to_exist().context("name the hub's folder with --data")?;
         }
         let db = writer::connect(&location, access).context("cannot open the database")?;
         match access {
@@ -47,7 +42,7 @@ impl Store {
         }
         Ok(Self {
             writer: Writer::start(db, location.clone(), access)?,
-            index: Arc::new(Mutex::new(Index::new(location.clone(), locate("search.db")))),
+            index: Arc::new(Mutex::new(Index::new(location.clone(), location.of_its_index()))),
             readers: Readers::new(location.clone()),
             location,
             _folder_lock: folder_lock,
@@ -138,21 +133,5 @@ impl Store {
         let (done, outcome) = oneshot::channel();
         self.writer.submit(workspace, work, |result| _ = done.send(result));
         async { outcome.await.map_err(Error::bug)? }
-    }
-}
-
-/// Makes the folder, private to its user, and locks it for as long as the returned file is open.
-fn claim_folder(folder: &Path) -> anyhow::Result<File> {
-    let prepare = || {
-        fs::create_dir_all(folder)?;
-        #[cfg(unix)]
-        fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-        File::create(folder.join("hub.lock"))
-    };
-    let lock = prepare().with_context(|| format!("cannot use the data folder {}", folder.display()))?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => bail!("another hub is already using the data folder {}", folder.display()),
-        Err(TryLockError::Error(error)) => Err(error).context("cannot lock the data folder"),
     }
 }

@@ -1,8 +1,11 @@
 //! What an operator does to a hub's data from the command line.
 
 mod check;
+mod objects;
+mod transfer;
 
 pub use check::Findings;
+pub use transfer::{Copied, Watcher};
 
 use crate::Config;
 use object_store::ObjectStore;

@@ -1,5 +1,9 @@
+use super::transfer;
 use crate::settings::{Location, Settings};
 use anyhow::{anyhow, ensure};
+use std::path::PathBuf;
+use synapse_engine::Config;
+use url::Url;
 
 #[derive(clap::Subcommand)]
 pub enum Admin {
@@ -11,6 +15,29 @@ pub enum Admin {
     },
     /// Check the database and the files, and replay the log against the stored state
     Check(Location),
+    /// Copy the database, the files and the keys into a new folder; the hub may be serving
+    Backup {
+        folder: PathBuf,
+        #[command(flatten)]
+        location: Location,
+    },
+    /// Fill an empty database, and the file store, from a backup
+    Restore {
+        folder: PathBuf,
+        #[command(flatten)]
+        location: Location,
+    },
+    /// Copy a stopped hub into an empty PostgreSQL database
+    Migrate {
+        /// postgres://user:password@host/database
+        #[arg(long, value_name = "URL", env = "SYNAPSE_MIGRATE_TO", hide_env_values = true)]
+        to: String,
+        /// Copy the files too, to s3://bucket/prefix or file:///folder [default: they stay where they are]
+        #[arg(long, value_name = "URL")]
+        files_to: Option<Url>,
+        #[command(flatten)]
+        location: Location,
+    },
 }
 
 impl Admin {
@@ -18,6 +45,20 @@ impl Admin {
         match self {
             Self::ResetPassword { email, location } => {
                 println!("{}", open(&location).await?.reset_password(&email).await?)
+            }
+            Self::Backup { folder, location } => {
+                let next = format!("{} holds the hub's keys, so keep it private.", folder.display());
+                transfer::run(async |watcher| config(&location)?.back_up(&folder, watcher).await, &next).await?
+            }
+            Self::Restore { folder, location } => {
+                let next = "Start the hub with the same settings.";
+                transfer::run(async |watcher| config(&location)?.restore(&folder, watcher).await, next).await?
+            }
+            Self::Migrate { to, files_to, location } => {
+                let settings = if files_to.is_some() { "database_url and files_url" } else { "database_url" };
+                let next = format!("Now set {settings}, and start the hub. The old data is as it was.");
+                transfer::run(async |watcher| config(&location)?.migrate(to.trim(), files_to, watcher).await, &next)
+                    .await?
             }
             Self::Check(location) => {
                 let findings = open(&location).await?.check().await;
@@ -36,5 +77,9 @@ impl Admin {
 }
 
 async fn open(location: &Location) -> anyhow::Result<synapse_engine::Admin> {
-    synapse_engine::Admin::open(&Settings::load(location)?.for_engine()?).await
+    synapse_engine::Admin::open(&config(location)?).await
+}
+
+fn config(location: &Location) -> anyhow::Result<Config> {
+    Settings::load(location)?.for_engine()
 }

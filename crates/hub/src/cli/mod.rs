@@ -26,6 +26,7 @@ mod signals;
 mod sources;
 mod stream;
 mod tasks;
+mod transfer;
 mod who;
 
 use clap::{CommandFactory, Parser, Subcommand};

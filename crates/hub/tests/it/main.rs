@@ -18,4 +18,5 @@ mod serving;
 mod sources;
 mod steering;
 mod support;
+mod transfer;
 mod work;

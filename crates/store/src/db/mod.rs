@@ -10,9 +10,9 @@ mod tls;
 mod value;
 
 pub(crate) use row::{FromRow, Row};
-pub(crate) use value::{Bind, Json};
+pub(crate) use value::{Bind, Cell, Json};
 
-use std::{cell::Cell, path::PathBuf};
+use std::{cell, path::PathBuf};
 use synapse_core::{Error, Result};
 
 /// Where a database is. Not `Debug`: a URL may hold a password.
@@ -25,8 +25,8 @@ pub enum Location {
 /// A blocking connection.
 pub struct Db {
     arm: Arm,
-    writes: Cell<u64>,
-    is_writing: Cell<bool>,
+    writes: cell::Cell<u64>,
+    is_writing: cell::Cell<bool>,
 }
 
 enum Arm {
@@ -42,7 +42,19 @@ impl Db {
             Location::Sqlite(path) => Arm::Sqlite(sqlite::Sqlite::open(path)?),
             Location::Postgres(url) => Arm::Postgres(Box::new(postgres::Postgres::open(url)?)),
         };
-        Ok(Self { arm, writes: Cell::new(0), is_writing: Cell::new(false) })
+        Ok(Self::on(arm))
+    }
+
+    fn on(arm: Arm) -> Self {
+        Self { arm, writes: 0.into(), is_writing: false.into() }
+    }
+
+    /// Leaves a SQLite file as it is, so that it may be on a read-only disk.
+    pub(crate) fn open_to_read(location: &Location) -> Result<Self> {
+        match location {
+            Location::Sqlite(path) => Ok(Self::on(Arm::Sqlite(sqlite::Sqlite::open_to_read(path)?))),
+            Location::Postgres(_) => Self::open(location),
+        }
     }
 
     /// The one of two spellings that this database reads.
@@ -95,6 +107,30 @@ impl Db {
             Arm::Postgres(postgres) => postgres.each(sql, params, &mut keep)?,
         }
         Ok(found)
+    }
+
+    /// For a result that may not fit in memory.
+    pub(crate) fn scan(&self, sql: &str, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+        match &self.arm {
+            Arm::Sqlite(sqlite) => sqlite.each(sql, &[], visit),
+            Arm::Postgres(postgres) => postgres.scan(sql, visit),
+        }
+    }
+
+    /// Inserts all the rows that `fill` hands over. `into` is a table with its list of columns.
+    pub(crate) fn load(
+        &self,
+        into: &str,
+        are_numbers: &[bool],
+        fill: impl FnOnce(&mut dyn FnMut(&[Cell]) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        match &self.arm {
+            Arm::Sqlite(_) => {
+                let sql = format!("INSERT INTO {into} VALUES ({})", vec!["?"; are_numbers.len()].join(", "));
+                fill(&mut |row| self.run(&sql, &row.iter().map(|cell| cell as &dyn Bind).collect::<Vec<_>>()))
+            }
+            Arm::Postgres(postgres) => postgres.load(into, are_numbers, fill),
+        }
     }
 
     pub(crate) fn maybe<T: FromRow>(&self, sql: &str, params: Params) -> Result<Option<T>> {

@@ -3,10 +3,11 @@ use super::bulk::{self, Bulk};
 use super::row::{Cells, Row};
 use super::value::{Cell, Param};
 use foldhash::HashMap;
-use futures_util::future::join_all;
-use std::{borrow::Cow, cell::RefCell, time::Duration};
+use futures_util::{TryStreamExt, future::join_all};
+use std::{borrow::Cow, cell::RefCell, pin::pin, time::Duration};
 use synapse_core::{Error, Result};
 use tokio::runtime::{Builder, Runtime};
+use tokio_postgres::binary_copy::BinaryCopyInWriter;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{Client, Config, NoTls, Statement};
 
@@ -145,6 +146,37 @@ impl Postgres {
         }
         self.deferred.borrow_mut().push((statements[sql].clone(), values));
         Ok(())
+    }
+
+    pub fn scan(&self, sql: &str, visit: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+        self.flush()?;
+        let mut rows = pin!(self.runtime.wait(self.client.query_raw(sql, [0_i64; 0]))?);
+        while let Some(row) = self.runtime.wait(rows.try_next())? {
+            visit(Row::new(&row))?;
+        }
+        Ok(())
+    }
+
+    pub fn load(
+        &self,
+        into: &str,
+        are_numbers: &[bool],
+        fill: impl FnOnce(&mut dyn FnMut(&[Cell]) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        self.flush()?;
+        let types: Vec<Type> = are_numbers.iter().map(|&is| if is { Type::INT8 } else { Type::TEXT }).collect();
+        let sink = self.runtime.wait(self.client.copy_in(&format!("COPY {into} FROM STDIN BINARY")))?;
+        let mut writer = pin!(BinaryCopyInWriter::new(sink, &types));
+        fill(&mut |row| {
+            let values = row.iter().zip(are_numbers).map(|(cell, is_number)| match cell {
+                Cell::Int(number) => number as &(dyn ToSql + Sync),
+                Cell::Text(text) => text,
+                Cell::Null if *is_number => &None::<i64>,
+                Cell::Null => &None::<&str>,
+            });
+            self.runtime.wait(writer.as_mut().write(&values.collect::<Vec<_>>()))
+        })?;
+        self.runtime.wait(writer.finish()).map(drop)
     }
 
     /// Sends all that is deferred, in order, and returns the rows of the last.

@@ -23,6 +23,11 @@ impl<'a> Row<'a> {
         value.ok_or_else(|| Error::bug(format_args!("column {} is no {}", self.taken, std::any::type_name::<T>())))
     }
 
+    /// Up to the first that is of no type of ours.
+    pub fn cells(&self) -> Vec<Cell<'a>> {
+        (0..).map_while(|index| self.cells.cell(index)).collect()
+    }
+
     pub fn json<T: DeserializeOwned>(&mut self) -> Result<T> {
         self.take().map(|Json(value)| value)
     }

@@ -2,7 +2,7 @@ use super::Params;
 use super::row::{Cells, Row};
 use super::value::{Cell, Param};
 use rusqlite::types::{Value, ValueRef};
-use rusqlite::{Connection, config::DbConfig, vtab::array};
+use rusqlite::{Connection, OpenFlags, config::DbConfig, vtab::array};
 use std::{path::Path, rc::Rc};
 use synapse_core::{Error, Result};
 
@@ -25,6 +25,10 @@ impl Sqlite {
             Ok(connection)
         };
         open().map(Self).map_err(Error::storage)
+    }
+
+    pub fn open_to_read(path: &Path) -> Result<Self> {
+        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).map(Self).map_err(Error::storage)
     }
 
     pub fn script(&self, sql: &str) -> Result<()> {

@@ -17,7 +17,7 @@ pub(crate) enum Param<'a> {
     Ints(Vec<i64>),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(crate) enum Cell<'a> {
     Null,
     Int(i64),
@@ -56,6 +56,16 @@ impl<T: Nullable> Bind for Option<T> {
 impl<T: Column> Column for Option<T> {
     fn read(cell: Cell) -> Option<Self> {
         if let Cell::Null = cell { Some(None) } else { T::read(cell).map(Some) }
+    }
+}
+
+impl Bind for Cell<'_> {
+    fn param(&self) -> Param<'_> {
+        match *self {
+            Self::Null => Param::Int(None),
+            Self::Int(number) => Param::Int(Some(number)),
+            Self::Text(text) => Param::Text(Some(text.into())),
+        }
     }
 }
 

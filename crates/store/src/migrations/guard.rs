@@ -3,38 +3,24 @@
 //! Tables and columns are read from the database itself, so a new migration is covered as soon as it is listed.
 
 use super::{MIGRATIONS, apply, apply_these, expect_current};
+use crate::catalogue::{Field, Table};
 use crate::db::{Db, Location};
+use crate::transfer::Original;
 use anyhow::Result;
 
 const ROWS: usize = 3;
 
-struct Table {
-    name: String,
-    /// Each one's name, whether it is a number, and whether it may be null.
-    columns: Vec<(String, bool, bool)>,
-}
-
 impl Table {
-    /// In the order of their making, so each comes after those that it refers to.
-    fn all(db: &Db) -> Result<Vec<Self>> {
-        let tables = db.dialect(
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rowid",
-            "SELECT relname::text FROM pg_class WHERE relkind = 'r' AND relnamespace = pg_my_temp_schema() ORDER BY oid",
-        );
-        let columns = db.dialect(
-            "SELECT name, type <> 'TEXT', NOT \"notnull\" AND pk = 0 FROM pragma_table_info(?1)",
-            "SELECT attname::text, (atttypid <> 'text'::regtype)::int::bigint, (NOT attnotnull)::int::bigint
-             FROM pg_attribute WHERE attrelid = to_regclass(?1) AND attnum > 0 AND NOT attisdropped ORDER BY attnum",
-        );
-        let names = db.all::<String>(tables, &[])?.into_iter().filter(|name| name != "migrations");
-        names.map(|name| Ok(Self { columns: db.all(columns, &[&name])?, name })).collect()
-    }
-
     /// Ids agree across tables, and all other values differ. The last row is null wherever it may be.
     fn fill(&self, db: &Db) -> Result<()> {
+        let optional = db.dialect(
+            "SELECT name FROM pragma_table_info(?1) WHERE NOT \"notnull\" AND pk = 0",
+            "SELECT attname::text FROM pg_attribute WHERE attrelid = to_regclass(?1) AND NOT attnotnull",
+        );
+        let optional: Vec<String> = db.all(optional, &[&self.name])?;
         for row in 1..=ROWS {
-            let values = self.columns.iter().enumerate().map(|(at, (name, is_number, may_be_null))| match is_number {
-                _ if *may_be_null && row == ROWS => "NULL".into(),
+            let values = self.fields.iter().enumerate().map(|(at, Field { name, is_number })| match is_number {
+                _ if optional.contains(name) && row == ROWS => "NULL".into(),
                 true if name == "id" || name.ends_with("_id") => row.to_string(),
                 true => ((1 << 40) + at * ROWS + row).to_string(),
                 false => format!("'{{\"{name}\": \"é {row}\"}}'"),
@@ -45,7 +31,7 @@ impl Table {
     }
 
     fn rows(&self, db: &Db) -> Result<Vec<String>> {
-        let cells = self.columns.iter().map(|(name, ..)| format!("COALESCE(CAST(\"{name}\" AS TEXT), 'null')"));
+        let cells = self.fields.iter().map(|Field { name, .. }| format!("COALESCE(CAST(\"{name}\" AS TEXT), 'null')"));
         let row = cells.collect::<Vec<_>>().join(" || ' | ' || ");
         Ok(db.all(&format!("SELECT {row} FROM {} ORDER BY 1", self.name), &[])?)
     }
@@ -79,6 +65,25 @@ fn an_upgrade_from_any_version_keeps_every_row() -> Result<()> {
     for version in 1..=MIGRATIONS.len() {
         let damaged = damaged(version, |db| apply(db).and_then(|()| expect_current(db)))?;
         assert!(damaged.is_empty(), "the upgrade from version {version} changed {damaged:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_copy_of_any_version_has_every_row() -> Result<()> {
+    for version in 1..=MIGRATIONS.len() {
+        let folder = tempfile::tempdir()?;
+        let [from, to] = ["original", "copy"].map(|name| Location::Sqlite(folder.path().join(name)));
+        let original = Db::open(&from)?;
+        apply_these(&original, &MIGRATIONS[..version])?;
+        let tables = Table::all(&original)?;
+        tables.iter().try_for_each(|table| table.fill(&original))?;
+        Original::open(&from)?.copy_to(&to, &|_, _, _| {}, |_| Ok(Vec::new()))?;
+        let copy = Db::open(&to)?;
+        for table in tables {
+            assert_eq!(table.rows(&copy)?, table.rows(&original)?, "{} of version {version}", table.name);
+        }
+        apply(&copy)?;
     }
     Ok(())
 }

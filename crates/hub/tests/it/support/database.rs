@@ -19,12 +19,16 @@ impl Database {
         Self::Postgres { server, name }
     }
 
+    pub fn url(&self) -> Option<Url> {
+        match self {
+            Self::Sqlite(_) => None,
+            Self::Postgres { server, name } => Some(address(server, name)),
+        }
+    }
+
     /// The line of the settings file that selects it.
     pub fn setting(&self) -> String {
-        match self {
-            Self::Sqlite(_) => String::new(),
-            Self::Postgres { server, name } => format!("database_url = '{}'", address(server, name)),
-        }
+        self.url().map(|url| format!("database_url = '{url}'")).unwrap_or_default()
     }
 
     pub async fn execute(&self, sql: &str) {

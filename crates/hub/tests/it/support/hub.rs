@@ -64,6 +64,20 @@ impl Site {
         soon(self.command(arguments).output()).await.unwrap()
     }
 
+    /// What the command prints.
+    pub async fn succeeds(&self, arguments: &str) -> String {
+        let output = self.run(arguments).await;
+        assert!(output.status.success(), "{arguments}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// All that the command says, on either stream.
+    pub async fn fails(&self, arguments: &str) -> String {
+        let output = self.run(arguments).await;
+        assert_eq!(output.status.code(), Some(1), "{arguments}: {output:?}");
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    }
+
     pub fn log(&self) -> String {
         fs::read_to_string(self.path("hub.log")).unwrap_or_default()
     }
