@@ -14,6 +14,8 @@ pub struct Limits {
     pub file_bytes: usize,
     pub files_per_message: usize,
     pub webhook_bytes: usize,
+    /// How long a request's body may keep the hub waiting.
+    pub body_pause_seconds: f64,
     pub stream_chunks: u32,
     pub stream_chunk_bytes: usize,
     pub stream_total_bytes: usize,
@@ -42,6 +44,7 @@ impl Default for Limits {
             file_bytes: 100 * MIB,
             files_per_message: 20,
             webhook_bytes: 25 * MIB,
+            body_pause_seconds: 30.0,
             stream_chunks: 65_536,
             stream_chunk_bytes: 64 * KIB,
             stream_total_bytes: 16 * MIB,

@@ -1,7 +1,7 @@
 //! What the people of a workspace can set.
 
 use crate::reaction::OnBusy;
-use crate::{Error, Result, Workspace, json, seconds};
+use crate::{DAY, Error, Result, Workspace, json, seconds};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use utoipa::ToSchema;
@@ -20,6 +20,9 @@ pub struct Settings {
     pub run_timeout_seconds: f64,
     /// Once this many tokens are spent on a day, in UTC, runs wait for the next.
     pub daily_token_budget: u64,
+    /// Messages, sessions and events that are older than this, and done with, are removed. Null keeps all.
+    #[schema(required)]
+    pub retention_days: Option<f64>,
 }
 
 impl Default for Settings {
@@ -31,6 +34,7 @@ impl Default for Settings {
             default_profile: None,
             run_timeout_seconds: 600.0,
             daily_token_budget: 5_000_000,
+            retention_days: None,
         }
     }
 }
@@ -51,6 +55,8 @@ pub struct SettingsPatch {
     pub run_timeout_seconds: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub daily_token_budget: Option<u64>,
+    #[serde(default, deserialize_with = "json::nullable", skip_serializing_if = "Option::is_none")]
+    pub retention_days: Option<Option<f64>>,
 }
 
 impl Settings {
@@ -64,11 +70,16 @@ impl Settings {
             default_profile: patch.default_profile.unwrap_or(self.default_profile),
             run_timeout_seconds: patch.run_timeout_seconds.unwrap_or(self.run_timeout_seconds),
             daily_token_budget: patch.daily_token_budget.unwrap_or(self.daily_token_budget),
+            retention_days: patch.retention_days.unwrap_or(self.retention_days),
         }
     }
 
     pub fn redeliver_after(&self) -> Duration {
         seconds(self.redeliver_after_seconds)
+    }
+
+    pub fn retention(&self) -> Option<Duration> {
+        self.retention_days.map(|days| seconds(days * DAY.as_secs_f64()))
     }
 
     pub fn session_ttl(&self) -> Duration {
@@ -82,6 +93,7 @@ impl SettingsPatch {
         let positive = [
             ("redeliver_after_seconds", self.redeliver_after_seconds),
             ("run_timeout_seconds", self.run_timeout_seconds),
+            ("retention_days", self.retention_days.flatten()),
         ];
         if let Some((name, _)) = positive.iter().find(|(_, value)| value.is_some_and(|value| value <= 0.0)) {
             return Err(Error::bad_request(format!("{name} must be above 0")));

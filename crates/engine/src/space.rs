@@ -31,6 +31,8 @@ pub(crate) struct Space {
     pub question_closed: Notify,
     /// In a cluster: how far its feed has been applied.
     pub followed: AtomicI64,
+    /// When old data was last looked for.
+    pub swept_at: AtomicI64,
     pub duty: Mutex<Option<Duty>>,
     services: Arc<Services>,
     workspace: RwLock<Arc<Workspace>>,
@@ -48,6 +50,7 @@ impl Space {
             log_changed: Notify::new(),
             question_closed: Notify::new(),
             followed: AtomicI64::new(-1),
+            swept_at: AtomicI64::new(0),
             duty: Mutex::default(),
             services,
             scheduler: Scheduler::default(),

@@ -1,6 +1,6 @@
 //! What the hub does by the clock. A chore that fails is logged, and comes round again.
 
-use crate::{Hub, accounts, chat, work};
+use crate::{Hub, accounts, chat, retention, work};
 use std::{sync::Arc, time::Duration};
 use synapse_core::{Result, Timestamp};
 use synapse_store::{accounts::members, bus::receipts, cluster, outbox::items, retries, work::cards};
@@ -15,6 +15,7 @@ pub(crate) fn start(hub: &Arc<Hub>) {
     every(SECOND, "removing files", hub, |hub| async move { chat::remove_loose_objects(&hub.services).await });
     every(SECOND, "ending leases", hub, |hub| async move { work::end_expired_leases(&hub).await });
     every(SECOND, "looking for loops", hub, |hub| async move { hub.loops.lock().await.catch_up(&hub).await });
+    every(SECOND, "removing old data", hub, |hub| async move { retention::sweep(&hub).await });
     every(MINUTE, "closing silent seats", hub, |hub| async move { accounts::close_silent_seats(&hub).await });
     every(MINUTE, "tidying", hub, |hub| async move {
         hub.services.guard.forget_old_attempts();

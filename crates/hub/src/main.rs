@@ -5,8 +5,12 @@ mod bus;
 mod cli;
 mod http;
 mod mcp;
+mod pace;
+mod proxies;
 mod server;
 mod settings;
+mod tls;
+mod transport;
 
 use std::process::ExitCode;
 

@@ -1,5 +1,6 @@
 //! The operator's settings: a TOML file, then `SYNAPSE_HUB_*` variables, then flags, each winning over the last.
 
+use crate::{proxies::TrustedProxies, tls::TlsFiles};
 use anyhow::{Context, anyhow, ensure};
 use config::{Environment, File, FileFormat};
 use directories::ProjectDirs;
@@ -37,6 +38,9 @@ pub struct Settings {
     data: Option<PathBuf>,
     pub listen: Option<String>,
     pub public_url: Option<Url>,
+    pub tls: Option<TlsFiles>,
+    pub trusted_proxies: TrustedProxies,
+    pub metrics_token: Option<String>,
     pub log: Option<String>,
     pub log_format: LogFormat,
     setup_code: Option<String>,
@@ -66,7 +70,16 @@ impl Settings {
             sources.add_source(environment.source(Some(variables))).build().and_then(|all| all.try_deserialize());
         let settings: Self =
             settings.map_err(|error| anyhow!("the settings are not as expected: {}", without_source_line(&error)))?;
-        Ok(Self { data: location.data.clone().or(settings.data), ..settings })
+        ensure!(
+            settings.tls.is_none() || settings.public_url.is_some(),
+            "with [tls], set public_url too: https:// and the name in the certificate"
+        );
+        let metrics_token = settings.metrics_token.as_deref().map(|token| token.trim().to_owned());
+        ensure!(
+            metrics_token.as_ref().is_none_or(|token| token.len() >= 16),
+            "metrics_token needs 16 characters or more"
+        );
+        Ok(Self { data: location.data.clone().or(settings.data), metrics_token, ..settings })
     }
 
     pub fn for_engine(&self) -> anyhow::Result<synapse_engine::Config> {

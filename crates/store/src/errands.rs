@@ -55,6 +55,10 @@ pub fn cancel(tx: &Tx, request: MessageId) -> Result<()> {
     tx.run("UPDATE errands SET cancelled_at = ?2 WHERE request_id = ?1", &[&request, &tx.now])
 }
 
+pub(crate) fn forget(tx: &Tx, request: MessageId) -> Result<()> {
+    tx.run("DELETE FROM errands WHERE request_id = ?1", &[&request])
+}
+
 /// The agents' messages that quote `request`, oldest first.
 pub fn replies(db: &Db, request: MessageId) -> Result<Vec<MessageId>> {
     db.all("SELECT id FROM messages WHERE reply_to_id = ?1 AND role = 'agent' ORDER BY id", &[&request])

@@ -5,6 +5,7 @@
 
 pub mod accounts;
 pub mod audit;
+mod backlog;
 mod batch;
 pub mod bus;
 mod catalogue;
@@ -17,6 +18,7 @@ mod migrations;
 pub mod outbox;
 pub mod reactions;
 mod readers;
+pub mod retention;
 pub mod retries;
 pub mod search;
 mod store;
@@ -28,7 +30,9 @@ pub mod work;
 pub mod workspaces;
 mod writer;
 
+pub use backlog::Backlog;
 pub use db::{Db, Location};
 pub use store::{Access, Store};
 pub use tx::Tx;
 pub use unhurried::unhurried;
+pub use writer::WriterTotals;

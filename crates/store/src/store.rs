@@ -2,7 +2,7 @@ use crate::batch::Batch;
 use crate::cluster::{Follower, Pulse};
 use crate::readers::Readers;
 use crate::search::Index;
-use crate::writer::{self, Writer};
+use crate::writer::{self, Writer, WriterTotals};
 use crate::{Db, Location, Tx, folder, migrations, unhurried};
 use anyhow::Context;
 use std::{fs::File, path::Path, sync::Arc};
@@ -119,6 +119,10 @@ impl Store {
             batch.memory.followed.clear();
             Ok(())
         })
+    }
+
+    pub fn writer_totals(&self) -> WriterTotals {
+        *self.writer.totals.lock()
     }
 
     pub fn pulse(&self) -> Pulse {

@@ -3,8 +3,11 @@
 use crate::batch::{Batch, Memory};
 use crate::tx::Effect;
 use crate::{Access, Db, Location, chat};
+use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::{sync::mpsc, thread};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
 use synapse_core::{Code, Error, Result, WorkspaceId};
 
 const BATCH_JOBS: usize = 1024;
@@ -40,19 +43,38 @@ impl<T: Send, Work: FnMut(&mut Batch) -> Result<T> + Send, Then: FnOnce(Result<T
     }
 }
 
-pub(crate) struct Writer(mpsc::Sender<Box<dyn Job>>);
+/// Since the start.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WriterTotals {
+    pub jobs: u64,
+    pub batches: u64,
+    pub busy: Duration,
+}
+
+pub(crate) struct Writer {
+    queue: mpsc::Sender<Box<dyn Job>>,
+    pub totals: Arc<Mutex<WriterTotals>>,
+}
 
 impl Writer {
     pub fn start(db: Db, location: Location, access: Access) -> anyhow::Result<Self> {
         let (queue, queued) = mpsc::channel();
         let memory = Memory { clock: chat::messages::last_time(&db)?, ..Memory::default() };
         let mut committer = Committer { db, location, access, memory };
+        let totals = Arc::new(Mutex::new(WriterTotals::default()));
+        let writer = Self { queue, totals: totals.clone() };
         thread::Builder::new().name("writer".into()).spawn(move || {
             while let Ok(first) = queued.recv() {
-                committer.commit_all([first].into_iter().chain(queued.try_iter()).take(BATCH_JOBS).collect());
+                let jobs: Vec<_> = [first].into_iter().chain(queued.try_iter()).take(BATCH_JOBS).collect();
+                let (count, started) = (jobs.len() as u64, Instant::now());
+                committer.commit_all(jobs);
+                let mut totals = totals.lock();
+                totals.jobs += count;
+                totals.batches += 1;
+                totals.busy += started.elapsed();
             }
         })?;
-        Ok(Self(queue))
+        Ok(writer)
     }
 
     pub fn submit<T: Send + 'static>(
@@ -61,7 +83,7 @@ impl Writer {
         work: impl FnMut(&mut Batch) -> Result<T> + Send + 'static,
         then: impl FnOnce(Result<T>) + Send + 'static,
     ) {
-        if let Err(mpsc::SendError(job)) = self.0.send(Box::new(Queued { workspace, work, then, value: None })) {
+        if let Err(mpsc::SendError(job)) = self.queue.send(Box::new(Queued { workspace, work, then, value: None })) {
             job.finish(Err(Error::bug("the writer has stopped")));
         }
     }

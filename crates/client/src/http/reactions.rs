@@ -62,6 +62,16 @@ impl Client {
         self.post(&format!("/events/{id}/approve")).answer().await
     }
 
+    /// Deletes an event that is held, ignored or failed. A routed one goes with its session.
+    pub async fn delete_event(&self, id: EventId) -> Result<()> {
+        self.delete(&format!("/events/{id}")).done().await
+    }
+
+    /// Stops a session, and deletes it with its messages, events and runs.
+    pub async fn delete_session(&self, id: ThreadId) -> Result<()> {
+        self.delete(&format!("/sessions/{id}")).done().await
+    }
+
     /// One page of sessions, newest first.
     pub async fn sessions(&self, query: &SessionQuery) -> Result<Sessions> {
         self.get("/sessions").query(query).answer().await

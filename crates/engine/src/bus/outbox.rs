@@ -34,6 +34,11 @@ impl Budget {
             most_unsent_each: limits.unsent_bytes_per_connection,
         }
     }
+
+    /// How many more connections it allows, and the bytes that are unsent.
+    pub fn usage(&self) -> (usize, usize) {
+        (self.connections.available_permits(), self.unsent.load(Relaxed))
+    }
 }
 
 pub struct Outbox {

@@ -1,6 +1,7 @@
 //! Reactions: route a stored event, and record its request in a session.
 
 mod decide;
+mod deletion;
 mod dispatch;
 mod draft;
 mod events;

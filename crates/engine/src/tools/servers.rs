@@ -58,6 +58,20 @@ impl ToolServers {
         self.0.values().map(|server| &*server.name)
     }
 
+    /// How many tools each offers. It leaves none running.
+    pub async fn try_all(&self) -> Vec<(&str, anyhow::Result<usize>)> {
+        let tried = self.0.values().map(async |server| (&*server.name, server.tools().await.map(|tools| tools.len())));
+        let mut tried = futures_util::future::join_all(tried).await;
+        self.close().await;
+        // The library's own errors may quote the server's address, with a secret in it.
+        for (_, listed) in &mut tried {
+            if let Err(error) = listed {
+                *error = anyhow::anyhow!("{error}");
+            }
+        }
+        tried
+    }
+
     /// Ends the processes that the hub started.
     pub async fn close(&self) {
         for server in self.0.values() {

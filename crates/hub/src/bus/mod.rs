@@ -3,7 +3,7 @@
 mod socket;
 
 use crate::http::Refusal;
-use crate::server::Site;
+use crate::{server::Site, transport::Transport};
 use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -11,7 +11,6 @@ use headers::{HeaderMapExt, SecWebsocketAccept, SecWebsocketKey, SecWebsocketVer
 use hyper::body::Incoming;
 use hyper_util::rt::TokioIo;
 use synapse_core::{Error, Result};
-use tokio::net::TcpStream;
 use tokio_util::task::TaskTracker;
 
 pub fn is_upgrade(request: &Request<Incoming>) -> bool {
@@ -21,14 +20,14 @@ pub fn is_upgrade(request: &Request<Incoming>) -> bool {
         .is_some_and(|protocol| protocol.as_bytes().eq_ignore_ascii_case(b"websocket"))
 }
 
-pub fn upgrade(site: &Site, request: Request<Incoming>, tasks: &TaskTracker) -> Response {
+pub fn upgrade<T: Transport>(site: &Site, request: Request<Incoming>, tasks: &TaskTracker) -> Response {
     let key = match check(site, request.headers()) {
         Ok(key) => key,
         Err(error) => return Refusal(error).into_response(),
     };
     let (hub, upgraded) = (site.hub.clone(), hyper::upgrade::on(request));
     tasks.spawn(async move {
-        if let Ok(Ok(parts)) = upgraded.await.map(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>()) {
+        if let Ok(Ok(parts)) = upgraded.await.map(|upgraded| upgraded.downcast::<TokioIo<T>>()) {
             // A copy, so that the connection does not keep HTTP's buffer.
             let (socket, early) = (parts.io.into_inner(), Vec::from(&*parts.read_buf));
             drop(parts.read_buf);

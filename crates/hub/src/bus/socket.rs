@@ -2,6 +2,7 @@
 //!
 //! The library only decodes. What we send is encoded once for all readers, and goes straight to the socket.
 
+use crate::transport::Transport;
 use bytes::Bytes;
 use futures_util::{SinkExt, Stream, StreamExt, poll};
 use std::io::{self, IoSlice};
@@ -9,8 +10,8 @@ use std::{pin::pin, sync::Arc, task::Poll, time::Duration};
 use synapse_core::bus::Close;
 use synapse_engine::Hub;
 use synapse_engine::bus::{Frames, Outbox};
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, Join, Sink};
-use tokio::net::{TcpStream, tcp::WriteHalf};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Join, Sink};
+use tokio::net::TcpStream;
 use tokio::time::{self, Instant};
 use tokio_websockets::{Limits, Message, ServerBuilder, WebSocketStream};
 
@@ -21,8 +22,8 @@ const UNANSWERED_PINGS: u8 = 2;
 const LAST_FRAMES_WITHIN: Duration = Duration::from_secs(30);
 const HANG_UP_WITHIN: Duration = Duration::from_secs(1);
 
-pub async fn serve(hub: &Hub, mut socket: TcpStream, early: &[u8]) {
-    let ((mut incoming, outgoing), outbox) = (socket.split(), hub.new_outbox());
+pub async fn serve(hub: &Hub, mut socket: impl Transport, early: &[u8]) {
+    let ((mut incoming, outgoing), outbox) = (socket.halves(), hub.new_outbox());
     let mut writing = pin!(write(outgoing, &outbox));
     let written = {
         let limits = Limits::default().max_payload_len(Some(hub.limits().frame_bytes));
@@ -142,7 +143,7 @@ fn text(message: &Message) -> &str {
 }
 
 /// Writes all that is queued at once, so that a busy connection makes few system calls.
-async fn write(mut socket: WriteHalf<'_>, outbox: &Outbox) -> io::Result<()> {
+async fn write(mut socket: impl AsyncWrite + Unpin, outbox: &Outbox) -> io::Result<()> {
     loop {
         let frames: Vec<Bytes> = outbox.next().await;
         if frames.is_empty() {
@@ -155,5 +156,7 @@ async fn write(mut socket: WriteHalf<'_>, outbox: &Outbox) -> io::Result<()> {
             outbox.sent(written);
             IoSlice::advance_slices(&mut rest, written);
         }
+        // TLS holds back what the socket could not take.
+        socket.flush().await?;
     }
 }

@@ -8,6 +8,7 @@ mod claims;
 mod connect;
 mod connection;
 mod credentials;
+mod doctor;
 mod exit;
 mod files;
 mod harness;
@@ -92,6 +93,8 @@ enum Command {
     /// Work on a hub's data, as its operator
     #[command(subcommand)]
     Admin(admin::Admin),
+    /// Try a hub's settings, models, sources and agents, and say how to mend each
+    Doctor(crate::settings::Location),
     /// Print the OpenAPI document
     Openapi,
     /// Print a shell's completion script
@@ -140,6 +143,7 @@ impl Command {
             Self::Mcp(command) => command.run().await,
             Self::Source(command) => command.run().await,
             Self::Admin(command) => command.run().await,
+            Self::Doctor(location) => doctor::run(location).await,
             Self::Openapi => output::line(&crate::http::openapi().to_pretty_json()?),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

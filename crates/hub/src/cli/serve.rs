@@ -1,5 +1,6 @@
 use crate::server::{self, Site};
 use crate::settings::{Location, LogFormat, Settings};
+use crate::tls::TlsFiles;
 use anyhow::Context;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::io::{self, IsTerminal, Write};
@@ -8,7 +9,7 @@ use synapse_engine::{Hub, ModelSettings};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::{Layer, fmt, layer::SubscriberExt, util::SubscriberInitExt};
 
-const USUAL_ADDRESS: &str = "127.0.0.1:8876";
+pub const USUAL_ADDRESS: &str = "127.0.0.1:8876";
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -28,11 +29,12 @@ impl Serve {
         settings.models.extend(self.model.map(|model| (DEFAULT_MODEL.into(), model)));
         start_logging(&settings)?;
         let stop = stop_signal()?;
+        let tls = settings.tls.as_ref().map(TlsFiles::load).transpose()?;
         let hub = Hub::open(settings.for_engine()?).await?;
         rlimit::increase_nofile_limit(u64::MAX)?;
         let address = self.listen.or(settings.listen).unwrap_or(USUAL_ADDRESS.into());
         let listener = server::listen(address.trim()).await.with_context(|| format!("cannot listen on {address}"))?;
-        let own_url = format!("http://{}", listener.local_addr()?);
+        let own_url = format!("{}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr()?);
         let mut greeting = format!("Listening on {own_url}\n");
         if let Some(code) = hub.unused_setup_code() {
             let url = settings.public_url.as_ref().map_or(&*own_url, |url| url.as_str().trim_end_matches('/'));
@@ -41,7 +43,8 @@ impl Serve {
         }
         io::stdout().write_all(greeting.as_bytes())?;
         tracing::info!(address = own_url, version = env!("CARGO_PKG_VERSION"), "serving");
-        server::serve(listener, Site { hub: hub.clone(), public_url: settings.public_url }, stop).await;
+        let Settings { public_url, trusted_proxies: proxies, metrics_token, .. } = settings;
+        server::serve(listener, tls, Site { hub: hub.clone(), public_url, proxies, metrics_token }, stop).await;
         hub.finish_shutdown().await?;
         tracing::info!("stopped");
         Ok(())

@@ -1,9 +1,9 @@
 //! What `admin backup`, `restore` and `migrate` show of a copy.
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use synapse_engine::{Copied, Stage};
+use synapse_engine::{Copied, Stage, for_the_operator};
 
 pub type Watcher = Box<dyn Fn(Stage, u64, u64) + Send + Sync>;
 
@@ -38,11 +38,4 @@ fn watcher(bar: ProgressBar) -> Watcher {
         }
         bar.set_position(done);
     })
-}
-
-/// Leaves out the words with which the hub hides a cause from its callers.
-pub fn for_the_operator(error: anyhow::Error) -> anyhow::Error {
-    let hides_a_cause = |error: &synapse_core::Error| error.cause.is_some();
-    let causes = error.chain().filter(|cause| !cause.downcast_ref().is_some_and(hides_a_cause));
-    anyhow!("{}", causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
 }

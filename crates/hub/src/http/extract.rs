@@ -8,6 +8,7 @@ use bytes::Bytes;
 use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use synapse_core::accounts::SEAT_HEADER;
 use synapse_core::{Error, json, text};
 use synapse_engine::{Caller, Hub};
@@ -60,14 +61,48 @@ pub async fn read_body(body: Body, most: usize, too_large: impl Fn() -> Error) -
     if body.size_hint().lower() > most as u64 {
         return Err(too_large().into());
     }
-    let (mut parts, mut whole) = (body.into_data_stream(), Vec::new());
-    while let Some(part) = parts.try_next().await.map_err(|_| Error::bad_request("the body broke off"))? {
+    let (mut parts, mut whole, mut share) = (body.into_data_stream(), Vec::new(), Share::default());
+    while let Some(part) =
+        parts.try_next().await.map_err(|why| Error::bad_request(format!("the body broke off: {why}")))?
+    {
         if whole.len() + part.len() > most {
             return Err(too_large().into());
         }
         whole.extend_from_slice(&part);
+        share.grow_to(whole.len())?;
     }
     Ok(whole.into())
+}
+
+/// One large body's part of the memory that all of them may take while they arrive. Small ones always get in.
+#[derive(Default)]
+struct Share(usize);
+
+static ARRIVING_BYTES: AtomicUsize = AtomicUsize::new(0);
+
+impl Share {
+    const SMALL: usize = 64 << 10;
+    const OTHERS_AT_MOST: usize = 256 << 20;
+
+    fn grow_to(&mut self, bytes: usize) -> Result<()> {
+        if bytes <= Self::SMALL {
+            return Ok(());
+        }
+        let before = std::mem::replace(&mut self.0, bytes);
+        if ARRIVING_BYTES.fetch_add(bytes - before, Relaxed) - before > Self::OTHERS_AT_MOST {
+            let busy = Error::unavailable("too many large bodies are arriving at once; try again shortly");
+            return Err(Error { retry_after: Some(1), ..busy }.into());
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        if self.0 > 0 {
+            ARRIVING_BYTES.fetch_sub(self.0, Relaxed);
+        }
+    }
 }
 
 pub struct Query<T>(pub T);

@@ -7,6 +7,7 @@ mod cluster;
 mod extract;
 mod files;
 mod meta;
+pub mod metrics;
 mod outbox;
 mod respond;
 mod routing;

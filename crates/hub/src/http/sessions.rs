@@ -3,6 +3,7 @@
 use super::extract::{Auth, Json, Path, Query};
 use super::respond::Created;
 use super::{Result, Routes};
+use axum::response::NoContent;
 use synapse_core::reaction::*;
 use synapse_core::{Paging, ThreadId};
 use synapse_engine::AsPerson;
@@ -11,7 +12,7 @@ use utoipa_axum::routes;
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(sessions, start_session))
-        .routes(routes!(session))
+        .routes(routes!(session, delete_session))
         .routes(routes!(runs))
         .routes(routes!(stop_session))
         .routes(routes!(retry_session))
@@ -34,6 +35,13 @@ async fn start_session(Auth(person): Auth<AsPerson>, Json(new): Json<NewSession>
 #[utoipa::path(get, path = "/sessions/{id}", params(("id" = ThreadId, Path)), responses((status = 200, body = Session)))]
 async fn session(Auth(person): Auth<AsPerson>, Path(id): Path<ThreadId>) -> Result<Json<Session>> {
     Ok(Json(person.session(id).await?))
+}
+
+/// Stop a session, and delete it with its messages, events and runs
+#[utoipa::path(delete, path = "/sessions/{id}", params(("id" = ThreadId, Path)), responses((status = 204)))]
+async fn delete_session(Auth(person): Auth<AsPerson>, Path(id): Path<ThreadId>) -> Result<NoContent> {
+    person.delete_session(id).await?;
+    Ok(NoContent)
 }
 
 /// List a session's runs, newest first

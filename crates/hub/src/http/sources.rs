@@ -20,7 +20,7 @@ pub fn routes() -> Routes {
         .routes(routes!(change_source, remove_source))
         .routes(routes!(test_source))
         .routes(routes!(events))
-        .routes(routes!(event))
+        .routes(routes!(event, delete_event))
         .routes(routes!(retry_event))
         .routes(routes!(approve_event))
 }
@@ -124,4 +124,11 @@ async fn retry_event(Auth(person): Auth<AsPerson>, Path(id): Path<EventId>) -> R
 #[utoipa::path(post, path = "/events/{id}/approve", params(("id" = EventId, Path)), responses((status = 200, body = Event)))]
 async fn approve_event(Auth(person): Auth<AsPerson>, Path(id): Path<EventId>) -> Result<Json<Event>> {
     Ok(Json(person.approve_event(id).await?))
+}
+
+/// Delete an event that is held, ignored or failed
+#[utoipa::path(delete, path = "/events/{id}", params(("id" = EventId, Path)), responses((status = 204)))]
+async fn delete_event(Auth(person): Auth<AsPerson>, Path(id): Path<EventId>) -> Result<NoContent> {
+    person.delete_event(id).await?;
+    Ok(NoContent)
 }

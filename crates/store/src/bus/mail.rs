@@ -76,6 +76,12 @@ pub fn state(db: &Db, workspace: WorkspaceId, address: &str, message: MessageId)
     db.maybe(sql, &[&workspace, &address, &message])
 }
 
+pub(crate) fn is_in_mailbox(db: &Db, workspace: WorkspaceId, address: &str, message: MessageId) -> Result<bool> {
+    let sql = "SELECT 1 FROM mail WHERE workspace_id = ?1 AND address = ?2 AND message_id = ?3
+               AND directed = 1 AND state <> 'acknowledged'";
+    db.any(sql, &[&workspace, &address, &message])
+}
+
 /// How much each address has not acknowledged, for up to `limit` of them.
 pub fn pending(db: &Db, workspace: WorkspaceId, limit: usize) -> Result<Vec<(String, u64)>> {
     let sql = "SELECT owner, count FROM tallies WHERE workspace_id = ?1 AND kind = 'mailbox' AND count > 0 LIMIT ?2";

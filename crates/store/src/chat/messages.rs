@@ -3,7 +3,7 @@
 use super::{deliveries, files, questions, unread};
 use crate::bus::mail;
 use crate::db::{FromRow, Json, Row};
-use crate::{Db, Tx};
+use crate::{Db, Tx, errands};
 use synapse_core::chat::{Entry, Hop, Message, Role, Route, ThreadKind};
 use synapse_core::{MessageId, Result, ThreadId, Timestamp, WorkspaceId};
 
@@ -163,6 +163,7 @@ pub fn delete(tx: &mut Tx, entry: &Entry) -> Result<()> {
     files::detach_all(tx, entry.message.id)?;
     retract_text(tx, entry)?;
     questions::forget(tx, entry.message.id)?;
+    errands::forget(tx, entry.message.id)?;
     tx.run("DELETE FROM messages WHERE id = ?1", &[&entry.message.id])
 }
 

@@ -178,3 +178,8 @@ pub fn release(tx: &Tx, source: SourceId, sender: &str) -> Result<()> {
                WHERE source_id = ?1 AND status = 'held' AND sender = ?2";
     tx.run(sql, &[&source, &sender])
 }
+
+pub fn delete(tx: &Tx, id: EventId) -> Result<()> {
+    tx.run("DELETE FROM event_payloads WHERE event_id = ?1", &[&id])?;
+    tx.run("DELETE FROM events WHERE id = ?1", &[&id])
+}
