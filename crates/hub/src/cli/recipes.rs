@@ -11,8 +11,8 @@ pub fn of(IssuedSource { source, secret }: &IssuedSource, hub_url: &str) -> Stri
             return format!("Added {name}. The hub fetches the bot's updates, so write to the bot now.");
         }
         SourceKind::Telegram => format!(
-            "With the bot's token in SYNAPSE_REPLY_TOKEN, tell Telegram where to deliver:\n\n  \
-             curl \"https://api.telegram.org/bot$SYNAPSE_REPLY_TOKEN/setWebhook\" \\\n    \
+            "With the bot's token in BOT_TOKEN, tell Telegram where to deliver:\n\n  \
+             curl \"https://api.telegram.org/bot$BOT_TOKEN/setWebhook\" \\\n    \
              --data-urlencode url={url} -d secret_token={secret}"
         ),
         SourceKind::Github => format!(

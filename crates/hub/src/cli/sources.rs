@@ -43,7 +43,7 @@ struct Add {
     #[arg(long, env = "SYNAPSE_REPLY_TOKEN", hide_env_values = true)]
     reply_token: Option<String>,
     /// The service's ids of the users who may reach an agent, or * for everyone
-    #[arg(long, value_name = "IDS", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(long, value_name = "IDS", value_delimiter = ',', allow_hyphen_values = true)]
     allow: Vec<String>,
     /// Fetch Telegram's updates, for a hub that Telegram cannot reach
     #[arg(long)]

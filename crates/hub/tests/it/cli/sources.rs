@@ -10,6 +10,10 @@ async fn a_source_is_added_with_what_to_paste_and_then_tested() {
 
     assert!(shell.text("source test code").await.contains("routed"));
     assert!(polled(&mind).await[0].contains("a test"));
+    assert_eq!(
+        shell.json("source add bot --kind telegram --allow -1005,7").await[0]["allow_senders"],
+        json!(["-1005", "7"])
+    );
     shell.text("source remove code").await;
     shell.run("source test code").await.failed(4, "no source named");
     shell.run("source add team --kind slack").await.failed(2, "Signing Secret");
