@@ -6,6 +6,9 @@ import { defineConfig } from 'vitest/config'
 const hub = env.SYNAPSE_HUB_URL ?? 'http://127.0.0.1:8876'
 
 const installable = VitePWA({
+  strategies: 'injectManifest',
+  srcDir: 'src',
+  filename: 'sw.ts',
   injectRegister: false,
   manifest: {
     name: 'Synapse',
@@ -24,7 +27,7 @@ const installable = VitePWA({
   },
   includeManifestIcons: false,
   // The app's own files, and nothing of the API. Every page of the app is `/` and a fragment.
-  workbox: { globPatterns: ['**/*.{js,css,html,svg}'], navigateFallback: null, inlineWorkboxRuntime: true },
+  injectManifest: { globPatterns: ['**/*.{js,css,html,svg}'], rollupFormat: 'iife' },
 })
 
 export default defineConfig({
@@ -48,7 +51,7 @@ export default defineConfig({
           include: ['e2e/*.test.ts'],
           expect: { poll: { timeout: 20_000 } },
           testTimeout: 60_000,
-          fileParallelism: false,
+          maxWorkers: 2,
         },
       },
       {

@@ -7,6 +7,7 @@ import { chromium } from 'playwright-core'
 import { test as base, expect } from 'vitest'
 import { Hub } from './hub'
 import { Model } from './model'
+import { Outside } from './outside'
 
 export const ACCOUNT = { name: 'owner', email: 'owner@example.org', password: 'a long password' }
 
@@ -29,10 +30,22 @@ export const test = base.extend({
     model.stop()
   },
 
-  async hub({ model }, use) {
+  async outside({}, use) {
+    const outside = new Outside()
+    await outside.start()
+    await use(outside)
+    outside.stop()
+  },
+
+  async hub({ model, outside }, use) {
     const folder = await mkdtemp(join(tmpdir(), 'synapse-e2e-'))
     const config = join(folder, 'hub.toml')
-    await writeFile(config, `[models.default]\nbase_url = "${model.url}"\nmodel = "scripted"\n`)
+    await writeFile(
+      config,
+      `allow_private_urls = true
+      services = { telegram_api = "${outside.url}", slack_api = "${outside.url}", github_api = "${outside.url}" }
+      models.default = { base_url = "${model.url}", model = "scripted" }`,
+    )
     const hub = new Hub(join(folder, 'data'), config)
     await hub.start()
     await use(hub)
@@ -97,6 +110,11 @@ export async function act(page, text, action) {
   await page.getByRole('menuitem', { name: action }).click()
 }
 
+/** The text of the box with the caption `name`. */
+export function shown(page, name) {
+  return page.getByRole('figure', { name, exact: true }).locator('pre').innerText()
+}
+
 export function press(page, name) {
   return page.getByRole('button', { name, exact: true }).last().click()
 }
@@ -111,12 +129,11 @@ export function expectTranscript(page, texts) {
   return expect.poll(() => page.getByRole('log').locator('.markdown').allInnerTexts()).toEqual(texts)
 }
 
-export async function expectAccessible(page, inEachTheme) {
-  await page.evaluate(axe.source)
-  for (const colorScheme of ['dark', 'light']) {
+export async function expectAccessible(page, themes = ['dark', 'light']) {
+  if (!(await page.evaluate('!!window.axe'))) await page.evaluate(axe.source)
+  for (const colorScheme of themes) {
     await page.emulateMedia({ colorScheme })
-    await inEachTheme?.(colorScheme)
-    const { violations } = await page.evaluate('axe.run()')
+    const violations = await page.evaluate("axe.run({ resultTypes: ['violations'] }).then((found) => found.violations)")
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([])
   }
 }

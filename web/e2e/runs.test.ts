@@ -29,6 +29,10 @@ test('a new profile answers a new conversation, with its tool calls folded away 
   await page.getByText('planner is working').waitFor({ state: 'detached' })
   await expectTranscript(page, ['Remind me', 'I will remind you.'])
 
+  await page
+    .locator('.system')
+    .filter({ hasText: /^\s*Recall\s*Set for .*: the stand-up/ })
+    .waitFor()
   await page.getByText('1 tool call: recall').click()
   await page.getByRole('figure', { name: 'recall' }).getByText('the stand-up').waitFor()
   await expectAccessible(page)

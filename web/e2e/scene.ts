@@ -1,3 +1,5 @@
+import { BOT, writeToBot } from './outside'
+
 const ROUTING = `Events about one order are one conversation.
 
 \`\`\`route
@@ -18,7 +20,7 @@ let charge = gateway
 \`\`\``
 
 /** Fills a workspace with a morning's work, and returns the paths of the pages that this makes. */
-export async function setScene({ hub, owner, makeMind, model }) {
+export async function setScene({ hub, owner, makeMind, model, outside }) {
   const [deployer, reviewer, support] = [
     await makeMind('deployer'),
     await makeMind('reviewer'),
@@ -27,6 +29,15 @@ export async function setScene({ hub, owner, makeMind, model }) {
   await makeMind('nightly')
   await owner('POST /bus-tokens')
   await owner('POST /invitations')
+
+  const bot = await owner('POST /sources', { ...BOT, profile: 'support', allow_senders: ['501'] })
+  await writeToBot(hub, bot, { id: 501, first_name: 'Customer' }, 'Do you ship to Norway?')
+  await writeToBot(hub, bot, { id: 502, first_name: 'Visitor' }, 'Hello, is this the shop?')
+  outside.refusal = 'Forbidden: bot was blocked by the user'
+  const [asked] = (await support.call('GET /chat/poll?wait=20')).messages
+  await support.call('POST /chat/reply', { content: 'We do, within four days.', reply_to_id: asked.id })
+  const schedule = { cron: '0 9 1 1 *', text: 'Sum up the year' }
+  await owner('POST /sources', { name: 'review', kind: 'schedule', schedule })
 
   const source = await owner('POST /sources', { name: 'shop', kind: 'generic' })
   await owner('PUT /instructions/reaction', { content: 'Answer briefly.\nNever promise a refund.\n' })
@@ -99,11 +110,14 @@ export async function setScene({ hub, owner, makeMind, model }) {
     options: ['Release', 'Not yet'],
   })
 
+  await owner('POST /webhooks', { url: `${outside.url}/receiver`, topics: ['tasks'] })
+
   const { threads } = await owner('GET /chat/threads?kind=channel')
   return {
     agent: '/agents/deployer',
     channel: `/threads/${threads[0].id}`,
     session: `/threads/${session}`,
+    outward: `/threads/${asked.thread_id}`,
     run: `/threads/${run.id}`,
     task: '/tasks/reproduce',
   }

@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { expectAccessible, expectTranscript, say, test } from './fixtures'
+import { expectAccessible, expectTranscript, press, say, test } from './fixtures'
 
 const ROUTING = `
 \`\`\`route
@@ -70,6 +70,18 @@ test('an answer in a session that the person wrote in is unread until they open 
   await expectTranscript(page, ['Grant it', 'Granted'])
   await expect.poll(() => page.title()).toBe('shop: Refund asked · Synapse')
   expect(await owner('GET /chat/unread')).toEqual({ count: 0 })
+})
+
+test('a session is deleted, with its event', async ({ hub, page, owner, mind }) => {
+  const source = await owner('POST /sources', { name: 'shop', kind: 'generic', profile: mind.name })
+  await hub.caller(source.secret)(`POST ${source.path}`, { text: 'Forget me' })
+  await page.getByRole('link', { name: 'shop: Forget me' }).click()
+  await press(page, 'Manage this session')
+  await page.getByRole('menuitem', { name: 'Delete' }).click()
+  await press(page, 'Delete')
+  await page.getByText('No sessions yet').waitFor()
+  await page.getByRole('link', { name: 'shop: Forget me' }).waitFor({ state: 'detached' })
+  expect((await owner('GET /events')).events).toEqual([])
 })
 
 test('a session that does not exist says so', async ({ hub, page, owner }) => {

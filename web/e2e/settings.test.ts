@@ -1,7 +1,5 @@
 import { expect } from 'vitest'
-import { ACCOUNT, expectAccessible, expectTranscript, press, test, visit } from './fixtures'
-
-const shown = (page, name) => page.getByRole('figure', { name, exact: true }).locator('pre').innerText()
+import { ACCOUNT, expectAccessible, expectTranscript, press, shown, test, visit } from './fixtures'
 
 test("a mind's new key ends the old one, and a bus token can be revoked", async ({ hub, page, owner, mind }) => {
   await visit(page, '/settings/minds')
@@ -84,9 +82,13 @@ test('a source takes an event, on which an unsaved rule is previewed; a broken r
 test('a setting is saved', async ({ page, owner }) => {
   await visit(page, '/settings/workspace')
   await page.getByLabel('Continue a session within').fill('0.5')
+  await page.getByLabel('Keep history for').fill('90')
   await press(page, 'Save')
   await page.getByText('Settings saved').waitFor()
-  expect(await owner('GET /settings')).toMatchObject({ reaction_session_ttl_minutes: 0.5 })
+  expect(await owner('GET /settings')).toMatchObject({ reaction_session_ttl_minutes: 0.5, retention_days: 90 })
+  await page.getByLabel('Keep history for').clear()
+  await press(page, 'Save')
+  await expect.poll(() => owner('GET /settings')).toMatchObject({ retention_days: null })
 })
 
 test('each document has its own versions, which are compared and restored', async ({ page, owner }) => {

@@ -10,7 +10,7 @@ async function linkedPages(page) {
   await visit(page, '/settings')
   await page.getByRole('navigation', { name: 'Settings' }).waitFor()
   const paths = await page.locator('nav a').evaluateAll((links) => links.map(({ hash }) => hash.slice(1)))
-  return Object.fromEntries([...paths, '/events'].map((path) => [path.split('/').at(-1) || 'main', path]))
+  return Object.fromEntries([...paths, '/events', '/outbox'].map((path) => [path.split('/').at(-1) || 'main', path]))
 }
 
 /** With SCREENSHOTS set, it also leaves a picture of each view in that folder. */
@@ -20,10 +20,12 @@ async function inspect(page, pages, state) {
     for (const [screen, size] of Object.entries(SCREENS)) {
       await page.setViewportSize(size)
       await expect.poll(() => page.getByLabel('Loading').count()).toBe(0)
-      await expectAccessible(page, async (theme) => {
-        if (env.SCREENSHOTS)
-          await page.screenshot({ path: `${env.SCREENSHOTS}/${state}-${screen}-${theme}-${name}.png` })
-      })
+      for (const colorScheme of env.SCREENSHOTS ? ['dark', 'light'] : []) {
+        await page.emulateMedia({ colorScheme })
+        await page.screenshot({ path: `${env.SCREENSHOTS}/${state}-${screen}-${colorScheme}-${name}.png` })
+      }
+      // Colours do not depend on the width, so each theme is checked at one.
+      await expectAccessible(page, [screen === 'desk' ? 'dark' : 'light'])
       const overflow = await page
         .locator('html, .page-body')
         .evaluateAll((boxes) => boxes.map((box) => box.scrollWidth - box.clientWidth))
@@ -35,10 +37,10 @@ async function inspect(page, pages, state) {
 test(
   'every view is accessible and fits its screen: empty and full, light and dark',
   { timeout: 300_000 },
-  async ({ hub, page, owner, makeMind, model }) => {
+  async ({ hub, page, owner, makeMind, model, outside }) => {
     const pages = await linkedPages(page)
     await inspect(page, pages, 'empty')
-    const made = await setScene({ hub, owner, makeMind, model })
+    const made = await setScene({ hub, owner, makeMind, model, outside })
     await page.reload()
     await inspect(page, { ...pages, ...made }, 'full')
   },

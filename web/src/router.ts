@@ -28,6 +28,7 @@ const pages: RouteRecordRaw[] = [
   { path: 'sessions', component: () => import('@/sessions/SessionsPage.vue') },
   { path: 'sessions/:id', redirect: ({ params }) => `/threads/${params.id}` },
   { path: 'events', component: () => import('@/sessions/EventsPage.vue'), meta: { under: '/sessions' } },
+  { path: 'outbox', component: () => import('@/sessions/OutboxPage.vue'), meta: { under: '/sessions' } },
   { path: 'tasks', component: () => import('@/tasks/BoardPage.vue') },
   { path: 'tasks/:id', component: () => import('@/tasks/TaskPage.vue'), props: true, meta: { under: '/tasks' } },
   { path: 'minds/new', component: () => import('@/minds/NewMindPage.vue') },

@@ -409,6 +409,24 @@ export interface paths {
         get: operations["event"];
         put?: never;
         post?: never;
+        /** Delete an event that is held, ignored or failed */
+        delete: operations["delete_event"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/events/{id}/approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Allow the sender of a held event, and dispatch all that they sent */
+        post: operations["approve_event"];
         delete?: never;
         options?: never;
         head?: never;
@@ -461,7 +479,8 @@ export interface paths {
         /** Deliver a webhook; it is on disk when this answers */
         post: operations["hook"];
         delete?: never;
-        options?: never;
+        /** Ask for consent to deliver, as a sender of CloudEvents does */
+        options: operations["consent"];
         head?: never;
         patch?: never;
         trace?: never;
@@ -707,6 +726,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/outbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what goes to the outside, newest first */
+        get: operations["outbox"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/outbox/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read an item of the outbox */
+        get: operations["outbox_item"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/outbox/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try a failed or waiting item again, now */
+        post: operations["retry_outbox_item"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/people": {
         parameters: {
             query?: never;
@@ -771,6 +841,23 @@ export interface paths {
         post?: never;
         /** Delete a profile; its sessions stay */
         delete: operations["remove_profile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/ready": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether a load balancer should send requests here */
+        get: operations["ready"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -860,7 +947,8 @@ export interface paths {
         get: operations["session"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** Stop a session, and delete it with its messages, events and runs */
+        delete: operations["delete_session"];
         options?: never;
         head?: never;
         patch?: never;
@@ -969,6 +1057,23 @@ export interface paths {
         head?: never;
         /** Change a source */
         patch: operations["change_source"];
+        trace?: never;
+    };
+    "/sources/{name}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask the service about a source's token, and store a test event */
+        post: operations["test_source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/tasks": {
@@ -1110,6 +1215,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the outgoing webhooks */
+        get: operations["webhooks"];
+        put?: never;
+        /** Subscribe a URL to messages, task changes and failures */
+        post: operations["create_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/webhooks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete an outgoing webhook */
+        delete: operations["remove_webhook"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1244,6 +1384,11 @@ export interface components {
         };
         /** @description Takes a task, or renews one's own claim on it. */
         ClaimRequest: {
+            /**
+             * Format: int64
+             * @description With 0 the task must be free, even of one's own claim. With any other, only that epoch is renewed.
+             */
+            epoch?: number | null;
             git?: {
                 [key: string]: unknown;
             } | null;
@@ -1354,6 +1499,8 @@ export interface components {
             /** @description Why it went where it did, or why it failed. */
             reason: string | null;
             received_at: components["schemas"]["Timestamp"];
+            /** @description The service's id of its author, where that is someone who must be allowed. */
+            sender: string | null;
             session_id: components["schemas"]["ThreadId"] | null;
             session_key: string | null;
             source: string;
@@ -1424,7 +1571,7 @@ export interface components {
             to_agent: string;
         };
         Health: {
-            /** @description Always `ok`. */
+            /** @description `ok`; or `degraded`, for a node without NATS, which still delivers all that is stored. */
             status: string;
             version: string;
         };
@@ -1468,6 +1615,10 @@ export interface components {
             /** @description Shown this once. */
             secret: string;
         };
+        IssuedWebhook: components["schemas"]["WebhookInfo"] & {
+            /** @description Verifies the signatures. It is shown only now. */
+            secret: string;
+        };
         /** @description A request, and the key that makes it safe to repeat. */
         Keyed_Checkpoint: {
             checkpoint: string;
@@ -1479,6 +1630,11 @@ export interface components {
         };
         /** @description A request, and the key that makes it safe to repeat. */
         Keyed_ClaimRequest: {
+            /**
+             * Format: int64
+             * @description With 0 the task must be free, even of one's own claim. With any other, only that epoch is renewed.
+             */
+            epoch?: number | null;
             git?: {
                 [key: string]: unknown;
             } | null;
@@ -1687,23 +1843,35 @@ export interface components {
             profile?: string | null;
         };
         NewSource: {
+            /** @description The service's ids of the users who may reach an agent, or `["*"]`. What others send is held. */
+            allow_senders?: string[] | null;
             /**
              * Format: double
-             * @description How long a run waits for more events of its session; 10 at most.
+             * @description How long a run waits for more events of its session; 10 at most. By default 1.5 for Telegram and Slack.
              */
             debounce_seconds?: number | null;
             kind: components["schemas"]["SourceKind"];
+            /** @description In a group, take only what mentions or answers the bot. */
+            mentions_only?: boolean | null;
             name: string;
             on_busy?: components["schemas"]["OnBusy"] | null;
+            /** @description Fetch Telegram's updates with the `reply_token`, in place of a webhook. */
+            polling?: boolean | null;
             /** @description Who answers its events, unless a rule or the session says otherwise. */
             profile?: string | null;
             /** @description A Telegram, Slack or GitHub token. With it, answers go back to where the event came from. */
             reply_token?: string | null;
+            schedule?: components["schemas"]["Schedule"] | null;
             /** @description Random by default. */
             secret?: string | null;
         };
         NewTask: components["schemas"]["Declaration"] & {
             task_id: string;
+        };
+        NewWebhook: {
+            /** @description All of them by default. */
+            topics?: components["schemas"]["WebhookTopic"][] | null;
+            url: string;
         };
         Note: {
             author: string;
@@ -1719,6 +1887,34 @@ export interface components {
          * @enum {string}
          */
         OnBusy: "fresh" | "queue";
+        Outbox: components["schemas"]["Page"] & {
+            /** @description Newest first. */
+            items: components["schemas"]["OutboxItem"][];
+        };
+        /**
+         * Format: int64
+         * @description An item of the outbox.
+         */
+        OutboxId: number;
+        /** @description One thing that goes to the outside. */
+        OutboxItem: {
+            created_at: components["schemas"]["Timestamp"];
+            ended_at: components["schemas"]["Timestamp"] | null;
+            /** @description Why it failed; or, while it is pending, why the last try did. */
+            error: string | null;
+            id: components["schemas"]["OutboxId"];
+            message_id: components["schemas"]["MessageId"] | null;
+            next_try_at: components["schemas"]["Timestamp"] | null;
+            /** @description A long answer goes in several parts. */
+            parts: number;
+            parts_sent: number;
+            status: components["schemas"]["OutboxStatus"];
+            thread_id: components["schemas"]["ThreadId"] | null;
+            /** @description Where it goes, in words. */
+            to: string;
+        };
+        /** @enum {string} */
+        OutboxStatus: "pending" | "sent" | "failed";
         /** @description Where a list goes on. */
         Page: {
             count: number;
@@ -1865,6 +2061,14 @@ export interface components {
             /** @description Newest first. */
             runs: components["schemas"]["Run"][];
         };
+        Schedule: {
+            /** @description Five fields, or six with the seconds first. */
+            cron: string;
+            /** @description The request of each firing. */
+            text: string;
+            /** @description An IANA name; `UTC` by default. */
+            time_zone?: string;
+        };
         Scope: {
             /** @description Relative to the worktree. None, or `""`, is all of it. */
             paths: string[];
@@ -1897,6 +2101,11 @@ export interface components {
             name: string;
             /** @description Who answers. */
             profile: string;
+            /**
+             * @description Answers to its events go back to their service. What a person writes here stays in the hub, with its answer,
+             *     but the model remembers both.
+             */
+            replies_outward: boolean;
             running: boolean;
             session_key: string | null;
             source: string | null;
@@ -1925,6 +2134,11 @@ export interface components {
              * @description A polled message that is still unacknowledged after this long comes once more.
              */
             redeliver_after_seconds: number;
+            /**
+             * Format: double
+             * @description Messages, sessions and events that are older than this, and done with, are removed. Null keeps all.
+             */
+            retention_days: number | null;
             /** Format: double */
             run_timeout_seconds: number;
         };
@@ -1939,27 +2153,41 @@ export interface components {
             /** Format: double */
             redeliver_after_seconds?: number | null;
             /** Format: double */
+            retention_days?: number | null;
+            /** Format: double */
             run_timeout_seconds?: number | null;
         };
         SourceInfo: {
+            allow_senders: string[];
             created_at: components["schemas"]["Timestamp"];
             /** Format: double */
             debounce_seconds: number;
             kind: components["schemas"]["SourceKind"];
+            mentions_only: boolean;
             name: string;
             on_busy: components["schemas"]["OnBusy"] | null;
             /** @description Where to post its webhooks. */
             path: string;
+            polling: boolean;
             profile: string | null;
+            /** @description It has a `reply_token`, which is never shown. */
+            replies_outward: boolean;
+            schedule: components["schemas"]["Schedule"] | null;
         };
         /** @enum {string} */
         SourceKind: "generic" | "telegram" | "github" | "slack" | "alertmanager" | "standard" | "cloudevents" | "schedule";
         /** @description What to change on a source. The rest stays. */
         SourcePatch: {
+            /** @description The whole list. What is held from those on it is dispatched. */
+            allow_senders?: string[] | null;
             /** Format: double */
             debounce_seconds?: number | null;
+            mentions_only?: boolean | null;
             on_busy?: components["schemas"]["OnBusy"] | null;
+            polling?: boolean | null;
             profile?: string | null;
+            reply_token?: string | null;
+            schedule?: components["schemas"]["Schedule"] | null;
             secret?: string | null;
         };
         Sources: {
@@ -2049,6 +2277,15 @@ export interface components {
             name: string;
             result: string;
         };
+        /** @description The outcome of testing a source. */
+        Trial: {
+            /** @description Whose the `reply_token` is, by Telegram's or Slack's word. */
+            account: string | null;
+            /** @description A test event, which is routed like any other. Its answer stays in the hub. */
+            event_id: components["schemas"]["EventId"];
+            /** @description What the service says is wrong. */
+            problem: string | null;
+        };
         Unread: {
             /** Format: int64 */
             agent: number;
@@ -2075,6 +2312,25 @@ export interface components {
         Versions: components["schemas"]["Page"] & {
             /** @description Newest first. */
             versions: components["schemas"]["Version"][];
+        };
+        /**
+         * Format: int64
+         * @description An outgoing webhook.
+         */
+        WebhookId: number;
+        WebhookInfo: {
+            created_at: components["schemas"]["Timestamp"];
+            /** @description It has answered 410, and is sent nothing more. */
+            disabled: boolean;
+            id: components["schemas"]["WebhookId"];
+            /** @description The URL's scheme, host and port. The rest may be a secret. */
+            origin: string;
+            topics: components["schemas"]["WebhookTopic"][];
+        };
+        /** @enum {string} */
+        WebhookTopic: "messages" | "tasks" | "failures";
+        Webhooks: {
+            webhooks: components["schemas"]["WebhookInfo"][];
         };
         /**
          * Format: int64
@@ -2968,6 +3224,64 @@ export interface operations {
             };
         };
     };
+    delete_event: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["EventId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    approve_event: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["EventId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Event"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     retry_event: {
         parameters: {
             query?: never;
@@ -3058,6 +3372,26 @@ export interface operations {
                 content: {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
+            };
+        };
+    };
+    consent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: components["schemas"]["WorkspaceId"];
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -3576,6 +3910,99 @@ export interface operations {
             };
         };
     };
+    outbox: {
+        parameters: {
+            query?: {
+                status?: "pending" | "sent" | "failed";
+                /** @description 1 to 500; 50 by default. */
+                limit?: components["schemas"]["Limit"];
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Outbox"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    outbox_item: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["OutboxId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutboxItem"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_outbox_item: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["OutboxId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutboxItem"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     people: {
         parameters: {
             query?: never;
@@ -3712,6 +4139,34 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ready: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Health"];
+                };
             };
             /** @description A refusal */
             default: {
@@ -3935,6 +4390,34 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Session"];
                 };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["ThreadId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal */
             default: {
@@ -4211,6 +4694,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SourceInfo"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    test_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trial"];
                 };
             };
             /** @description A refusal */
@@ -4576,6 +5089,94 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Usage"];
                 };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    webhooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhooks"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewWebhook"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedWebhook"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["WebhookId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal */
             default: {

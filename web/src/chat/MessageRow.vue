@@ -33,7 +33,7 @@ const addressee = computed(() => {
       <b>{{ message.quoted_sender }}</b> {{ plainText(message.quoted_content ?? '') }}
     </RouterLink>
     <MessageEditor v-if="editedId === message.id" :message @close="editedId = undefined" />
-    <MarkdownText v-else-if="message.content" :text="message.content" />
+    <MarkdownText v-else-if="message.content" :class="{ whole: message.metadata.question }" :text="message.content" />
     <QuestionState v-if="message.metadata.question" :question="message" />
     <div v-if="message.files.length" class="files">
       <FileAttachment v-for="file in message.files" :key="file.id" :file />

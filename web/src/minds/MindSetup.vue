@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import type { IssuedMind } from '@/api/types'
 import CodeBox from '@/ui/CodeBox.vue'
 import { useWorkspace } from '@/workspace/useWorkspace'
+import CodingAgentSetup from './CodingAgentSetup.vue'
 import { curlCommands } from './commands'
 import StatusDot from './StatusDot.vue'
 
@@ -18,7 +19,10 @@ const isHeard = computed(() => roster.agents.some(({ name, last_seen_at }) => na
     <CodeBox label="Say hello" :code="commands.greet" />
     <CodeBox label="Wait for a message" :code="commands.poll" />
     <CodeBox label="Mind Key" :code="mind.key" />
-    <p>An agent finds the rest in <a href="/llms.txt" target="_blank">/llms.txt</a>.</p>
+    <p>
+      An agent finds the rest in <a href="/llms.txt" target="_blank">/llms.txt</a>. Or make a coding agent this mind:
+    </p>
+    <CodingAgentSetup :mind-key="mind.key" />
     <p class="contact" role="status">
       <StatusDot :status="isHeard ? 'online' : 'offline'" />
       {{ isHeard ? `${mind.name} is connected.` : `Waiting to hear from ${mind.name}…` }}

@@ -5,9 +5,11 @@ import { answer, api } from '@/api/client'
 import type { IssuedMind } from '@/api/types'
 import { useAction } from '@/api/useAction'
 import ErrorText from '@/ui/ErrorText.vue'
+import PageSection from '@/ui/PageSection.vue'
 import TextField from '@/ui/TextField.vue'
 import PageHeader from '@/workspace/PageHeader.vue'
 import { useWorkspace } from '@/workspace/useWorkspace'
+import CodingAgentSetup from './CodingAgentSetup.vue'
 import MindSetup from './MindSetup.vue'
 
 const { roster } = useWorkspace()
@@ -45,6 +47,14 @@ const create = useAction(async () => {
           <RouterLink class="link-button" to="/">Not now</RouterLink>
         </div>
       </form>
+      <PageSection
+        v-if="!made"
+        class="coding"
+        title="Or connect a coding agent"
+        lead="This makes its mind for you. Your messages then reach it between two tool calls."
+      >
+        <CodingAgentSetup />
+      </PageSection>
     </div>
   </div>
 </template>
@@ -73,6 +83,12 @@ form {
   display: grid;
   gap: 1rem;
   max-width: 24rem;
+}
+
+.coding {
+  margin-top: 2rem;
+  padding-top: 2rem;
+  border-top: 1px solid var(--line);
 }
 
 .actions {

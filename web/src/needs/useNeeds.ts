@@ -1,10 +1,12 @@
-import { CircleAlert } from '@lucide/vue'
+import { CircleAlert, UserRoundPlus } from '@lucide/vue'
+import { useLocalStorage } from '@vueuse/core'
 import type { Component } from 'vue'
 import { answer, api } from '@/api/client'
 import type { Message } from '@/api/types'
 import type { Resource } from '@/api/useResource'
 import type { Feed } from '@/live/feed'
 import { useLiveResource } from '@/live/useLiveResource'
+import { introduce, readStrangers } from './strangers'
 
 /** Something that waits for a person. */
 export type Need = { key: string; at: string } & ({ question: Message } | Trouble)
@@ -15,6 +17,8 @@ interface Trouble {
   detail: string
   /** Where to see more of it. */
   to?: string
+  /** The answer of a session that it failed to carry. */
+  replyId?: number
   /** The ways to settle it. */
   actions: { label: string; work(): Promise<unknown> }[]
 }
@@ -50,12 +54,54 @@ async function failedRuns(): Promise<Need[]> {
   }))
 }
 
-const KINDS = [openQuestions, failedEvents, failedRuns]
+async function heldSenders(): Promise<Need[]> {
+  return (await readStrangers()).map((event) => {
+    const [{ id, source, type, received_at }, { who, words }] = [event, introduce(event)]
+    return {
+      key: `held ${id}`,
+      icon: UserRoundPlus,
+      title: `${who} wrote to ${source}`,
+      detail: words ? `“${words}”` : type,
+      at: received_at,
+      to: `/events?open=${id}`,
+      actions: [{ label: 'Allow', work: () => api.POST('/events/{id}/approve', { params: { path: { id } } }) }],
+    }
+  })
+}
+
+async function failedDeliveries(): Promise<Need[]> {
+  const { items } = await answer(api.GET('/outbox', { params: { query: { status: 'failed' } } }))
+  return items.map(({ id, to, error, message_id, created_at, ended_at }) => ({
+    key: `delivery ${id}`,
+    icon: CircleAlert,
+    title: `Could not deliver to ${to}`,
+    detail: error ?? '',
+    at: ended_at ?? created_at,
+    to: message_id ? `/messages/${message_id}` : '/outbox',
+    replyId: message_id ?? undefined,
+    actions: [{ label: 'Retry', work: () => api.POST('/outbox/{id}/retry', { params: { path: { id } } }) }],
+  }))
+}
+
+const KINDS = [openQuestions, heldSenders, failedEvents, failedRuns, failedDeliveries]
+
+const MOST_DISMISSED = 1000
+/** The hub keeps a failure until it is mended, so each browser notes which ones its person has given up on. */
+const dismissed = useLocalStorage<string[]>('synapse.dismissed', [])
+const stamp = ({ key, at }: Need): string => `${key} ${at}`
+
+/** Takes a need off the list, until it fails or its sender writes again. */
+export async function dismiss(need: Need): Promise<void> {
+  dismissed.value = [...dismissed.value, stamp(need)].slice(-MOST_DISMISSED)
+}
 
 /** All that waits for a person, newest first. */
 export function useNeeds(feed: Feed): Resource<Need[]> {
   const read = async () =>
-    (await Promise.all(KINDS.map((kind) => kind()))).flat().sort((a, b) => b.at.localeCompare(a.at))
+    (await Promise.all(KINDS.map((kind) => kind())))
+      .flat()
+      .filter((need) => !dismissed.value.includes(stamp(need)))
+      .sort((a, b) => b.at.localeCompare(a.at))
   const needs = useLiveResource(read, { on: [feed.connected, feed.session, feed.question], everyMs: 5000 })
   feed.message.on(({ metadata }) => metadata.question && needs.refresh())
   return needs

@@ -15,7 +15,7 @@ defineProps<{ question: Message }>()
     <RelativeTime :at="question.created_at" />
   </ItemRow>
   <div class="stack">
-    <MarkdownText :text="question.content" />
+    <MarkdownText class="whole" :text="question.content" />
     <AnswerForm :question />
   </div>
 </template>

@@ -4,7 +4,7 @@ import { answer, api } from '@/api/client'
 import { useResource } from '@/api/useResource'
 import CodeBox from '@/ui/CodeBox.vue'
 import FactList from '@/ui/FactList.vue'
-import { formatMoment } from '@/ui/format'
+import { formatKeyword, formatMoment } from '@/ui/format'
 import LoadState from '@/ui/LoadState.vue'
 import { DECIDERS } from './deciders'
 
@@ -20,9 +20,11 @@ watch(
 
 const facts = computed(() => {
   if (!event.data) return {}
-  const { id, type, received_at, decided_by, reason, session_key, profile } = event.data
+  const { id, type, status, sender, received_at, decided_by, reason, session_key, profile } = event.data
   return {
     Event: `${id} · ${type}`,
+    Status: formatKeyword(status),
+    Sender: sender,
     Received: formatMoment(received_at),
     'Decided by': decided_by && DECIDERS[decided_by],
     Reason: reason,

@@ -5,6 +5,7 @@ import { useRoute } from 'vue-router'
 import { answer, api } from '@/api/client'
 import type { HubEvent } from '@/api/types'
 import { useLiveResource } from '@/live/useLiveResource'
+import ActionButton from '@/ui/ActionButton.vue'
 import EmptyState from '@/ui/EmptyState.vue'
 import { formatKeyword } from '@/ui/format'
 import ItemList from '@/ui/ItemList.vue'
@@ -48,6 +49,9 @@ const events = useLiveResource(
 )
 watch(filter, () => (offset.value = 0))
 watch([filter, offset], events.refresh)
+
+const reopen = (route: '/events/{id}/approve' | '/events/{id}/retry', id: number) =>
+  api.POST(route, { params: { path: { id } } }).then(events.refresh)
 </script>
 
 <template>
@@ -69,7 +73,15 @@ watch([filter, offset], events.refresh)
               ><StatusPill :tone="TONES[item.status]">{{ formatKeyword(item.status) }}</StatusPill></template
             >
             <RelativeTime :at="item.received_at" /> <template v-if="item.reason">· {{ item.reason }}</template>
-            <template #actions><button class="button" @click="openId = item.id">Details</button></template>
+            <template #actions>
+              <ActionButton v-if="item.status === 'held'" :work="() => reopen('/events/{id}/approve', item.id)"
+                >Allow</ActionButton
+              >
+              <ActionButton v-if="item.status === 'failed'" :work="() => reopen('/events/{id}/retry', item.id)"
+                >Retry</ActionButton
+              >
+              <button class="button" @click="openId = item.id">Details</button>
+            </template>
           </ItemRow>
         </ItemList>
         <PageTurner v-model="offset" :size="PAGE" :has-more="data.has_more" />

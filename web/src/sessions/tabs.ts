@@ -1,4 +1,5 @@
 export const TABS = [
   { to: '/sessions', name: 'Sessions' },
   { to: '/events', name: 'Events' },
+  { to: '/outbox', name: 'Outbox' },
 ]

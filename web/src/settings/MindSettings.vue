@@ -5,6 +5,7 @@ import { answer, api } from '@/api/client'
 import type { IssuedMind, Schemas } from '@/api/types'
 import { useResource } from '@/api/useResource'
 import AgentAvatar from '@/minds/AgentAvatar.vue'
+import CodingAgentSetup from '@/minds/CodingAgentSetup.vue'
 import MindSetup from '@/minds/MindSetup.vue'
 import ActionMenu from '@/ui/ActionMenu.vue'
 import type { MenuItem } from '@/ui/menu'
@@ -62,6 +63,12 @@ function actionsOn({ id, name }: Schemas['Mind']): MenuItem[] {
         </ItemRow>
       </ItemList>
     </ResourceView>
+  </PageSection>
+  <PageSection
+    title="Connect a coding agent"
+    lead="This makes its mind for you. Your messages then reach it between two tool calls."
+  >
+    <CodingAgentSetup />
   </PageSection>
   <SecretDialog v-if="issued" :title="`The new key of ${issued.name}`" @close="issued = undefined"
     ><MindSetup :mind="issued"

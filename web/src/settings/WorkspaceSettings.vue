@@ -26,6 +26,11 @@ const changes = computed(() =>
   Object.entries(form.value ?? {}).filter(([name, value]) => value !== saved.data?.[name as keyof Settings]),
 )
 
+const retention = computed({
+  get: () => form.value?.retention_days ?? ('' as const),
+  set: (days) => form.value && (form.value.retention_days = days === '' ? null : days),
+})
+
 const save = useAction(async () => {
   saved.data = adopt(await answer(api.PATCH('/settings', { body: Object.fromEntries(changes.value) })))
   toast.value = 'Settings saved'
@@ -80,6 +85,14 @@ const save = useAction(async () => {
             v-bind="NUMBER"
             label="Deliver again after (seconds)"
             hint="What an agent has not acknowledged by then comes once more."
+          />
+          <TextField
+            v-model="retention"
+            v-bind="NUMBER"
+            :required="false"
+            label="Keep history for (days)"
+            hint="Older messages, sessions and events are deleted for good."
+            placeholder="For ever"
           />
         </div>
       </PageSection>

@@ -24,8 +24,9 @@ defineProps<{ name: string; to?: RouteLocationRaw }>()
 .item {
   position: relative;
   display: flex;
+  flex-wrap: wrap;
   align-items: center;
-  gap: 0.75rem;
+  gap: 0.5rem 0.75rem;
   padding: 0.6875rem 0.875rem;
 }
 
@@ -35,7 +36,7 @@ defineProps<{ name: string; to?: RouteLocationRaw }>()
 
 .text {
   display: grid;
-  flex: 1;
+  flex: 1 1 11.5rem;
   grid-template-columns: minmax(0, 1fr);
 }
 
@@ -67,5 +68,7 @@ a::after {
 
 .actions {
   position: relative;
+  justify-content: end;
+  margin-left: auto;
 }
 </style>

@@ -24,13 +24,13 @@ nav {
   display: flex;
   flex: none;
   overflow-x: auto;
-  padding-inline: calc(max(0px, (100% - var(--column)) / 2) + var(--gutter) - 0.625rem);
+  padding-left: calc(max(0px, (100% - var(--column)) / 2) + var(--gutter) - 0.5rem);
   box-shadow: inset 0 -1px var(--line);
   scrollbar-width: none;
 }
 
 a {
-  padding: 0.625rem;
+  padding: 0.625rem 0.5rem;
   color: var(--muted);
   font-size: var(--medium);
   font-weight: 500;
@@ -44,7 +44,7 @@ a:hover {
 }
 
 a[aria-current] {
-  background: linear-gradient(var(--accent) 0 0) bottom / calc(100% - 1.25rem) 2px no-repeat;
+  background: linear-gradient(var(--accent) 0 0) bottom / calc(100% - 1rem) 2px no-repeat;
   color: var(--text);
 }
 </style>

@@ -36,7 +36,7 @@ export const SETTINGS: (Place & { load: () => Promise<Component> })[] = [
   { to: '/settings/account', name: 'Account', icon: UserRound, load: () => import('@/settings/AccountSettings.vue') },
   { to: '/settings/people', name: 'People', icon: Users, load: () => import('@/settings/people/PeopleSettings.vue') },
   { to: '/settings/minds', name: 'Minds', icon: Bot, load: () => import('@/settings/MindSettings.vue') },
-  { to: '/settings/tokens', name: 'Bus tokens', icon: KeyRound, load: () => import('@/settings/TokenSettings.vue') },
+  { to: '/settings/tokens', name: 'Tokens', icon: KeyRound, load: () => import('@/settings/TokenSettings.vue') },
   {
     to: '/settings/profiles',
     name: 'Profiles',

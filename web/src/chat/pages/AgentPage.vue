@@ -1,9 +1,8 @@
 <script setup lang="ts">
-import { Bot, Pause, Play } from '@lucide/vue'
+import { Bot } from '@lucide/vue'
 import { computed } from 'vue'
-import { api } from '@/api/client'
 import { describeContact } from '@/minds/contact'
-import ActionButton from '@/ui/ActionButton.vue'
+import PauseButton from '@/minds/PauseButton.vue'
 import EmptyState from '@/ui/EmptyState.vue'
 import { useClock } from '@/ui/useClock'
 import PageHeader from '@/workspace/PageHeader.vue'
@@ -15,21 +14,11 @@ const { name } = defineProps<{ name: string }>()
 const { mainId, roster } = useWorkspace()
 const now = useClock()
 const agent = computed(() => roster.agents.find((each) => each.name === name))
-
-async function togglePause(): Promise<void> {
-  await api.POST(agent.value?.isPaused ? '/agents/{name}/resume' : '/agents/{name}/pause', {
-    params: { path: { name } },
-  })
-  roster.status.refresh()
-}
 </script>
 
 <template>
   <PageHeader :title="name" :subtitle="agent && describeContact(agent, now)">
-    <ActionButton v-if="agent && !agent.seat" :work="togglePause"
-      ><component :is="agent.isPaused ? Play : Pause" :size="14" />
-      {{ agent.isPaused ? 'Resume' : 'Pause' }}</ActionButton
-    >
+    <PauseButton v-if="agent && !agent.seat" :name />
   </PageHeader>
   <ChatThread :view="{ thread_id: mainId, with: name }" :placeholder="`Message ${name}`">
     <template #empty>

@@ -27,7 +27,7 @@ const online = computed(
         No one is listening, so your message will wait. <RouterLink to="/settings/minds">Connect an agent</RouterLink>
       </ComposerNotice>
       <ComposerNotice v-else
-        >No one is listening yet. <RouterLink to="/minds/new">Make a mind</RouterLink></ComposerNotice
+        >No one is listening yet. <RouterLink to="/minds/new">Connect an agent</RouterLink></ComposerNotice
       >
     </template>
   </ChatThread>

@@ -1,1 +1,0 @@
-import{tt as e}from"./index-PLFTft5a.js";var t=e({name:`chevron-right`,size:24,node:[[`path`,{d:`m9 18 6-6-6-6`,key:`mthhwq`}]]});export{t};

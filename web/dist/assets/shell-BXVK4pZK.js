@@ -1,0 +1,1 @@
+var e=e=>`'${e.replaceAll(`'`,`'\\''`)}'`;export{e as t};

@@ -1,0 +1,1 @@
+var e=[{to:`/sessions`,name:`Sessions`},{to:`/events`,name:`Events`},{to:`/outbox`,name:`Outbox`}];export{e as t};

@@ -1,1 +1,0 @@
-var e=[{to:`/sessions`,name:`Sessions`},{to:`/events`,name:`Events`}];export{e as t};

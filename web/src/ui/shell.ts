@@ -1,0 +1,2 @@
+/** As one word for a shell. */
+export const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
