@@ -47,14 +47,22 @@ impl Config {
     }
 
     pub(crate) async fn open_objects(&self) -> anyhow::Result<Arc<dyn ObjectStore>> {
-        Ok(match &self.files_url {
-            None => in_folder(self.data.join("files")).await?,
-            Some(url) if url.scheme() == "s3" => in_bucket(url)?,
+        match (self.files_folder()?, &self.files_url) {
+            (Some(folder), _) => in_folder(folder).await,
+            (None, Some(url)) if url.scheme() == "s3" => in_bucket(url),
+            (None, _) => bail!("files_url must be s3://bucket/prefix or file:///folder"),
+        }
+    }
+
+    /// Unless the files are in a bucket.
+    pub(crate) fn files_folder(&self) -> anyhow::Result<Option<PathBuf>> {
+        match &self.files_url {
+            None => Ok(Some(self.data.join("files"))),
             Some(url) if url.scheme() == "file" => {
-                in_folder(url.to_file_path().map_err(|()| anyhow!("files_url has a host; write file:///…"))?).await?
+                url.to_file_path().map(Some).map_err(|()| anyhow!("files_url has a host; write file:///…"))
             }
-            Some(_) => bail!("files_url must be s3://bucket/prefix or file:///folder"),
-        })
+            Some(_) => Ok(None),
+        }
     }
 }
 

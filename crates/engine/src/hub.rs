@@ -10,7 +10,7 @@ use crate::{Config, secret, upkeep};
 use foldhash::HashMap;
 use object_store::ObjectStore;
 use parking_lot::RwLock;
-use std::{sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 use synapse_core::{Code, Error, Limits, Result, Timestamp, Workspace, WorkspaceId, text};
 use synapse_store::workspaces::{self, Identity};
 use synapse_store::{Access, Store, bus::names, chat::messages};
@@ -23,6 +23,8 @@ const ANSWERS_WITHIN: Duration = Duration::from_secs(3);
 pub(crate) struct Services {
     pub store: Store,
     pub objects: Arc<dyn ObjectStore>,
+    /// Where `objects` keeps them, unless that is a bucket.
+    pub files_folder: Option<PathBuf>,
     pub limits: Limits,
     pub hub_id: String,
     pub signer: Signer,
@@ -71,6 +73,7 @@ impl Hub {
     pub async fn open(config: Config) -> anyhow::Result<Arc<Self>> {
         let is_alone = config.nats_url.is_none();
         let (store, objects) = config.open_storage(if is_alone { Access::Serve } else { Access::Share }).await?;
+        let files_folder = config.files_folder()?;
         let shares_files = is_alone || config.files_url.is_some();
         let Config {
             nats_url, setup_code, open_registration, allow_private_urls, limits, models, tools, services, ..
@@ -95,6 +98,7 @@ impl Hub {
             winding_down: TaskTracker::new(),
             store,
             objects,
+            files_folder,
             hub_id,
             signer: Signer::new(&signing_key)?,
             guard: Guard::default(),

@@ -21,6 +21,7 @@ pub(crate) async fn sweep(hub: &Hub) -> Result<()> {
             sweep.chats().await?;
             sweep.sessions().await?;
             sweep.events().await?;
+            sweep.revisions().await?;
         }
     }
     Ok(())
@@ -121,6 +122,14 @@ impl Sweep {
             Ok(entries.is_empty() && retention::remove_session(tx, session)?)
         };
         while !self.space.write_on_duty(is_over).await? {}
+        Ok(())
+    }
+
+    /// Each removed message leaves a row for the search index to follow.
+    async fn revisions(&self) -> Result<()> {
+        let id = self.space.id;
+        let needed = self.space.store.search(id, move |db, _| retention::oldest_needed_revision(db, id)).await?;
+        while self.space.write_on_duty(move |tx| retention::forget_revisions(tx, needed)).await? {}
         Ok(())
     }
 

@@ -10,6 +10,7 @@ use synapse_core::{EventId, MessageId, Result, ThreadId, Timestamp, Workspace, W
 
 /// Few enough that other writes hardly wait.
 const STEP: usize = 100;
+const SPARE_REVISIONS: usize = 10_000;
 
 /// The main chat and the channels.
 pub fn chats(db: &Db, workspace: WorkspaceId) -> Result<Vec<ThreadId>> {
@@ -99,4 +100,17 @@ pub fn old_events(db: &Db, workspace: WorkspaceId, status: EventStatus, moment: 
     let sql = "SELECT id, received_at FROM events WHERE workspace_id = ?1 AND status = ?2 ORDER BY id LIMIT ?3";
     let oldest: Vec<(EventId, Timestamp)> = db.all(sql, &[&workspace, &status, &STEP])?;
     Ok(oldest.into_iter().filter(|&(_, at)| at < moment).map(|(id, _)| id).collect())
+}
+
+/// The revisions below this one are far enough back for the search index to have them on disk, once it has caught up.
+pub fn oldest_needed_revision(db: &Db, workspace: WorkspaceId) -> Result<i64> {
+    let sql = "SELECT id FROM revisions WHERE workspace_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2";
+    Ok(db.maybe(sql, &[&workspace, &SPARE_REVISIONS])?.unwrap_or(0))
+}
+
+/// Returns whether there were any.
+pub fn forget_revisions(tx: &Tx, below: i64) -> Result<bool> {
+    let sql = "DELETE FROM revisions WHERE id IN (
+                   SELECT id FROM revisions WHERE workspace_id = ?1 AND id < ?2 ORDER BY id LIMIT ?3) RETURNING id";
+    tx.any(sql, &[&tx.id(), &below, &(10 * STEP)])
 }

@@ -148,6 +148,10 @@ pub(super) fn check_count(count: usize, limits: &Limits) -> Result<()> {
 
 pub(crate) async fn remove_loose_objects(services: &Services) -> Result<()> {
     for key in services.store.read(|db| files::objects_to_remove(db, Timestamp::now())).await? {
+        if let Some(folder) = &services.files_folder {
+            // A crash leaves an upload under this name, which the file store itself neither lists nor deletes.
+            _ = tokio::fs::remove_file(folder.join(format!("{key}#1"))).await;
+        }
         match services.objects.delete(&Path::from(&*key)).await {
             Ok(()) | Err(object_store::Error::NotFound { .. }) => {}
             Err(error) => return Err(Error::storage(error)),

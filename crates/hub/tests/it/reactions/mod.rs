@@ -8,6 +8,7 @@ mod failures;
 mod minds;
 mod queueing;
 mod real_model;
+mod removal;
 mod tools;
 
 use crate::support::*;

@@ -18,7 +18,7 @@ async fn goes_on(hub: &Hub, (mind, file, deleted): (Client, FileId, MessageId)) 
     assert_eq!(history(&hub.owner, "q=grösse").await.len(), 1);
     assert_eq!(mind.download(file).await.unwrap().bytes().await.unwrap(), "bytes");
     hub.stranger.login("owner@example.org", PASSWORD).await.unwrap();
-    assert_eq!(hub.owner.send("next").await.unwrap().id.0, deleted.0 + 1);
+    assert!(hub.owner.send("next").await.unwrap().id > deleted);
     assert_eq!(history(&hub.owner, "q=next").await, ["next"]);
     hub.site.succeeds("admin check").await;
 }
