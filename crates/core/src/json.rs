@@ -6,14 +6,19 @@ use std::borrow::Cow;
 
 pub type Object = serde_json::Map<String, serde_json::Value>;
 
-/// Refuses JSON nested deeper than `max_depth`, and turns each escaped NUL into U+FFFD.
+/// Once parsed, a value takes tens of bytes and an object hundreds, however short it is written.
+const MOST_VALUES: usize = 1_000_000;
+const MOST_CONTAINERS: usize = 200_000;
+
+/// Refuses JSON that is nested deeper than `max_depth` or has too many parts, and turns each escaped NUL into U+FFFD.
 pub fn admit(json: &str, max_depth: usize) -> Result<Cow<'_, str>> {
     let bytes = json.as_bytes();
-    if bytes.starts_with(b"{") && memchr::memchr3(b'{', b'[', b'\\', &bytes[1..]).is_none() {
+    if bytes.len() < MOST_VALUES && bytes.starts_with(b"{") && memchr::memchr3(b'{', b'[', b'\\', &bytes[1..]).is_none()
+    {
         return Ok(json.into());
     }
     let mut admitted = Cow::Borrowed(json);
-    let (mut depth, mut at) = (0_usize, 0);
+    let (mut depth, mut at, mut values, mut containers) = (0_usize, 0, 0, 0);
     while let Some(&byte) = bytes.get(at) {
         at += 1;
         match byte {
@@ -22,7 +27,8 @@ pub fn admit(json: &str, max_depth: usize) -> Result<Cow<'_, str>> {
                     format!("the JSON is nested deeper than {max_depth} (the hub's setting limits.json_depth)");
                 return Err(Error::bad_request(detail));
             }
-            b'{' | b'[' => depth += 1,
+            b'{' | b'[' => (depth, containers) = (depth + 1, containers + 1),
+            b',' => values += 1,
             b'}' | b']' => depth = depth.saturating_sub(1),
             b'"' => {
                 while let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
@@ -38,6 +44,10 @@ pub fn admit(json: &str, max_depth: usize) -> Result<Cow<'_, str>> {
             }
             _ => {}
         }
+    }
+    if values >= MOST_VALUES || containers > MOST_CONTAINERS {
+        let most = format!("{MOST_VALUES} values or {MOST_CONTAINERS} objects and lists");
+        return Err(Error::too_large(format!("the JSON has over {most}; send it in pieces, or as a file")));
     }
     Ok(admitted)
 }

@@ -185,6 +185,14 @@ pub fn check_content(content: &str, has_files: bool, limits: &Limits) -> Result<
     check_content_size(content, limits)
 }
 
+/// It goes wherever the content goes, so it may be no larger.
+pub fn check_metadata_size(metadata: &Object, limits: &Limits) -> Result<()> {
+    match limits.content_bytes {
+        most if crate::json::write(metadata).len() <= most => Ok(()),
+        most => Err(Error::over_limit("the metadata", "content_bytes", format_args!("{most} bytes"))),
+    }
+}
+
 pub fn check_content_size(content: &str, limits: &Limits) -> Result<()> {
     if content.len() > limits.content_bytes {
         return Err(Error::over_limit("the content", "content_bytes", format_args!("{} bytes", limits.content_bytes)));

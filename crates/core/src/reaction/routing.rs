@@ -12,6 +12,9 @@ use utoipa::ToSchema;
 
 /// Instructions that one expression or template may run.
 const FUEL: u64 = 50_000;
+/// MiniJinja recurses once for each link of a chain like `a + b + …`, and for each level of a value.
+const MOST_OPERATORS: usize = 250;
+const MOST_NESTED_BLOCKS: usize = 8;
 const KEY_CHARS: usize = 200;
 
 /// Naming a missing field is an error, and so is writing a null: `order:none` would join unrelated events.
@@ -19,6 +22,9 @@ static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut jinja = Environment::new();
     jinja.set_undefined_behavior(UndefinedBehavior::Strict);
     jinja.set_fuel(Some(FUEL));
+    jinja.set_recursion_limit(MOST_NESTED_BLOCKS);
+    // With it, a loop could nest a value in itself without end.
+    jinja.remove_global("namespace");
     jinja.set_debug(false);
     jinja.set_formatter(|out, _, value| match value.is_none() || value.is_undefined() {
         true => Err(ErrorKind::UndefinedError.into()),
@@ -125,7 +131,7 @@ pub struct Rules {
 impl Rules {
     /// The error of a broken rule has its line in the document.
     pub fn parse(document: &str) -> Result<Self> {
-        let (blocks, prose) = split(document.trim_start_matches('\u{FEFF}'));
+        let (blocks, prose) = split(&document.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"));
         let mut parsed = Self { rules: Vec::new(), templates: JINJA.clone(), prose };
         for (fence_line, block) in blocks {
             let rule = parsed.compile(fence_line, &block)?;
@@ -146,6 +152,12 @@ impl Rules {
         };
         let written: RuleText = toml::from_str(block)
             .map_err(|error| broken(error.span().map_or(0, |span| span.start), &error.message()))?;
+        for code in [&written.when, &written.session_key, &written.request].into_iter().flatten() {
+            if operators(code.get_ref()) > MOST_OPERATORS {
+                let cause = format!("a field has at most {MOST_OPERATORS} operators and punctuation marks; shorten it");
+                return Err(broken(code.span().start, &cause));
+            }
+        }
         let mut template = |field: &str, source: Option<Spanned<String>>| -> Result<Option<String>> {
             let Some(source) = source else { return Ok(None) };
             let (name, at) = (format!("{field} of the rule at line {line}"), source.span().start);
@@ -213,7 +225,7 @@ fn split(document: &str) -> (Vec<(u32, String)>, String) {
     let (mut is_in_rule, mut is_in_heading, mut says_something) = (false, false, false);
     for (event, span) in Parser::new(document).into_offset_iter() {
         match (event, blocks.last_mut()) {
-            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) if info.eq_ignore_ascii_case("route") => {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) if is_route(&info) => {
                 line += lines_before(&document[counted..], span.start - counted);
                 prose += &document[copied..span.start];
                 (counted, copied, is_in_rule) = (span.start, span.end, true);
@@ -227,7 +239,18 @@ fn split(document: &str) -> (Vec<(u32, String)>, String) {
         }
     }
     prose += &document[copied..];
-    (blocks, if says_something { prose.trim().replace("\r\n", "\n") } else { String::new() })
+    (blocks, if says_something { prose.trim().into() } else { String::new() })
+}
+
+fn is_route(fence_info: &str) -> bool {
+    fence_info.split_whitespace().next().is_some_and(|language| language.eq_ignore_ascii_case("route"))
+}
+
+/// At least as many as MiniJinja would find.
+fn operators(code: &str) -> usize {
+    let words = code.split(|sign: char| !sign.is_ascii_alphabetic());
+    let words = words.filter(|word| matches!(*word, "and" | "or" | "not" | "if" | "elif" | "in" | "is"));
+    words.count() + code.matches(|sign| "+-*/%~|.<>=([{".contains(sign)).count()
 }
 
 fn lines_before(text: &str, at: usize) -> u32 {

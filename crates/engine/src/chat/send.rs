@@ -36,6 +36,7 @@ impl Caller {
     pub(super) async fn post(&self, submission: Submission, terms: Option<Terms>) -> Result<Message> {
         let Submission { mut draft, uploads, idempotency_key } = submission;
         chat::check_content(&draft.content, !uploads.is_empty(), &self.space.limits)?;
+        draft.metadata.iter().try_for_each(|metadata| chat::check_metadata_size(metadata, &self.space.limits))?;
         draft.metadata.iter_mut().for_each(chat::strip_hub_source);
         let retry = idempotency_key.map(|key| {
             let files: Vec<_> = uploads.iter().map(|upload| (&upload.file.name, &upload.digest)).collect();

@@ -5,7 +5,7 @@ mod events;
 mod rpc;
 mod wire;
 
-use crate::http::{Auth, Json, Path, Refusal, header_text, read_body};
+use crate::http::{Auth, Json, Path, Refusal, header_text, read_json_body};
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::HeaderMap;
@@ -13,7 +13,6 @@ use axum::response::Response;
 use axum::routing::get;
 use axum::{Extension, Router};
 use std::sync::Arc;
-use synapse_core::Error;
 use synapse_engine::{Caller, Hub};
 use url::Url;
 
@@ -55,8 +54,7 @@ async fn call(
     body: Body,
 ) -> Result<Response, Refusal> {
     let limits = hub.limits();
-    let too_large = || Error::over_limit("the body", "content_bytes", format_args!("{} bytes", limits.content_bytes));
-    let body = read_body(body, limits.body_bytes(), too_large).await?;
+    let body = read_json_body(body, limits).await?;
     let endpoint = rpc::Endpoint {
         caller,
         agent: name.trim_end_matches('/').into(),

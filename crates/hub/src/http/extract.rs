@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use synapse_core::accounts::SEAT_HEADER;
-use synapse_core::{Error, json, text};
+use synapse_core::{Error, Limits, json, text};
 use synapse_engine::{Caller, Hub};
 
 /// The caller, who must be of the kind `T`.
@@ -46,14 +46,17 @@ impl<T: DeserializeOwned> FromRequest<Arc<Hub>> for Json<T> {
 
     async fn from_request(request: Request, hub: &Arc<Hub>) -> Result<Self> {
         let limits = hub.limits();
-        let too_large =
-            || Error::over_limit("the body", "content_bytes", format_args!("{} bytes", limits.content_bytes));
-        let body = read_body(request.into_body(), limits.body_bytes(), too_large).await?;
+        let body = read_json_body(request.into_body(), limits).await?;
         let body =
             str::from_utf8(&body).map_err(|error| Error::bad_request(format!("the body is not UTF-8: {error}")))?;
         let body = Some(body.trim_start_matches('\u{FEFF}').trim()).filter(|body| !body.is_empty()).unwrap_or("{}");
         Ok(Self(json::object(&json::admit(body, limits.json_depth)?)?))
     }
+}
+
+pub async fn read_json_body(body: Body, limits: &Limits) -> Result<Bytes> {
+    let too_large = || Error::over_limit("the body", "content_bytes", format_args!("{} bytes", limits.content_bytes));
+    read_body(body, limits.body_bytes(), too_large).await
 }
 
 /// Refuses a body that says it is too large before reading any of it.

@@ -8,8 +8,9 @@ use axum::extract::multipart::{Field, MultipartError};
 use axum::extract::{FromRequest, Multipart, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use futures_util::TryStreamExt;
+use futures_util::{StreamExt, TryStreamExt};
 use headers::{ContentRange, HeaderMapExt};
+use parking_lot::Mutex;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, de::DeserializeOwned};
 use std::ops::{Bound, Range};
@@ -111,9 +112,10 @@ pub fn is_form(headers: &HeaderMap) -> bool {
 /// Stores a form's `file` parts as they arrive, and reads the others as the fields of `T`.
 pub async fn read_form<T: DeserializeOwned>(hub: &Hub, caller: &Caller, request: Request) -> Result<(T, Vec<Upload>)> {
     let not_a_form = |_| Error::bad_request("send multipart/form-data, as curl -F does");
-    let mut form = Multipart::from_request(request, &()).await.map_err(not_a_form)?;
+    let gap = Gap::default();
+    let mut form = Multipart::from_request(request.map(|body| gap.watch(body)), &()).await.map_err(not_a_form)?;
     let (mut fields, mut uploads) = (Object::new(), Vec::new());
-    while let Some(part) = form.next_field().await.map_err(broken)? {
+    while let Some(part) = gap.cross(&mut form).await? {
         let name = part.name().unwrap_or_default().to_owned();
         if name == "file" {
             let file_name = part.file_name().unwrap_or_default().to_owned();
@@ -134,6 +136,37 @@ pub async fn read_form<T: DeserializeOwned>(hub: &Hub, caller: &Caller, request:
         }
     }
     Ok((json::object(&json::write(&fields))?, uploads))
+}
+
+/// Bounds what comes before a part's content, which the parser would hold in memory without end.
+#[derive(Default)]
+struct Gap {
+    /// None inside a part's content.
+    bytes: Arc<Mutex<Option<usize>>>,
+}
+
+impl Gap {
+    /// Far more than headers need, since the parser reads ahead.
+    const MOST_BYTES: usize = 4 << 20;
+
+    fn watch(&self, body: Body) -> Body {
+        let bytes = self.bytes.clone();
+        Body::from_stream(body.into_data_stream().map(move |chunk| {
+            let (chunk, mut bytes) = (chunk?, bytes.lock());
+            *bytes = bytes.map(|before| before + chunk.len());
+            if *bytes > Some(Self::MOST_BYTES) { Err(axum::Error::new("no part begins")) } else { Ok(chunk) }
+        }))
+    }
+
+    async fn cross<'a>(&self, form: &'a mut Multipart) -> Result<Option<Field<'a>>> {
+        *self.bytes.lock() = Some(0);
+        let part = form.next_field().await;
+        if self.bytes.lock().take() > Some(Self::MOST_BYTES) {
+            let detail = format!("the form has over {} bytes outside its parts; check its boundary", Self::MOST_BYTES);
+            return Err(Error::too_large(detail).into());
+        }
+        Ok(part.map_err(broken)?)
+    }
 }
 
 async fn read_field(mut part: Field<'_>, most: usize) -> Result<String> {

@@ -16,7 +16,7 @@ mod sources;
 mod tasks;
 mod web;
 
-pub use extract::{Auth, Json, Path, header_text, read_body};
+pub use extract::{Auth, Json, Path, header_text, read_json_body};
 pub use respond::{Refusal, log_cause};
 
 use axum::Router;
@@ -25,8 +25,9 @@ use axum::middleware::from_fn_with_state;
 use std::sync::Arc;
 use synapse_core::{Error, Limit, Problem};
 use synapse_engine::Hub;
+use utoipa::openapi::schema::{AnyOfBuilder, Object, Schema, Type};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
-use utoipa::openapi::{Content, OpenApi, Ref, ResponseBuilder};
+use utoipa::openapi::{Content, OpenApi, PathItem, Ref, RefOr, ResponseBuilder};
 use utoipa_axum::router::OpenApiRouter;
 
 type Routes = OpenApiRouter<Arc<Hub>>;
@@ -71,15 +72,33 @@ pub fn router(hub: Arc<Hub>, doors: Router) -> Router {
 pub fn openapi() -> OpenApi {
     let mut document = routes().into_openapi();
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
-    document.components.get_or_insert_default().add_security_scheme("bearer", bearer);
+    let components = document.components.get_or_insert_default();
+    components.add_security_scheme("bearer", bearer);
+    components.schemas.values_mut().for_each(mend_flattened_options);
     let problem = Content::new(Some(Ref::from_schema_name("Problem")));
     let refusal = ResponseBuilder::new().description("A refusal").content("application/problem+json", problem).build();
     for path in document.paths.paths.values_mut() {
-        for operation in
-            [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete].into_iter().flatten()
-        {
+        let PathItem { get, post, put, patch, delete, options, .. } = path;
+        for operation in [get, post, put, patch, delete, options].into_iter().flatten() {
             operation.responses.responses.insert("default".into(), refusal.clone().into());
         }
     }
     document
+}
+
+/// Utoipa writes a flattened `Option<T>` as "a `T` or null", which an object without `T`'s fields is not.
+fn mend_flattened_options(schema: &mut RefOr<Schema>) {
+    let RefOr::T(Schema::AllOf(whole)) = schema else { return };
+    let is_null =
+        |choice: &RefOr<Schema>| matches!(choice, RefOr::T(Schema::Object(it)) if it.schema_type == Type::Null.into());
+    for part in &mut whole.items {
+        if let RefOr::T(Schema::OneOf(choices)) = part
+            && choices.items.iter().any(is_null)
+        {
+            let present = choices.items.iter().filter(|choice| !is_null(choice)).cloned();
+            *part = RefOr::T(Schema::AnyOf(
+                present.fold(AnyOfBuilder::new(), AnyOfBuilder::item).item(Object::new()).build(),
+            ));
+        }
+    }
 }

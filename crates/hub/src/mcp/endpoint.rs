@@ -1,9 +1,10 @@
 //! `/mcp`: Streamable HTTP without sessions, so that any node can answer any request.
 
 use super::server::{self, Backend, Server};
-use crate::http::{Auth, log_cause};
+use crate::http::{Auth, Refusal, log_cause, read_json_body};
 use axum::Router;
-use axum::extract::Request;
+use axum::body::Body;
+use axum::extract::{Request, State};
 use axum::http::request::Parts;
 use axum::routing::any;
 use rmcp::model::CallToolResult;
@@ -34,9 +35,13 @@ pub fn router(hub: &Arc<Hub>, public_url: Option<&Url>) -> Router {
         Arc::new(NeverSessionManager::default()),
         config,
     );
-    let serve = move |Auth(mind): Auth<AsMind>, mut request: Request| async move {
-        request.extensions_mut().insert(Arc::new(mind));
-        service.handle(request).await
+    let serve = move |State(hub): State<Arc<Hub>>, Auth(mind): Auth<AsMind>, request: Request| async move {
+        let (mut parts, body) = request.into_parts();
+        parts.extensions.insert(Arc::new(mind));
+        let body = read_json_body(body, hub.limits()).await?;
+        // The depth is left to each tool, whose refusal a model gets to read.
+        json::admit(&String::from_utf8_lossy(&body), usize::MAX)?;
+        Ok::<_, Refusal>(service.handle(Request::from_parts(parts, Body::from(body))).await)
     };
     Router::new().route("/mcp", any(serve)).with_state(hub.clone())
 }

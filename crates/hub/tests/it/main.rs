@@ -11,6 +11,7 @@ mod bus;
 mod chat;
 mod cli;
 mod crashes;
+mod limits;
 mod mcp;
 mod operations;
 mod reactions;

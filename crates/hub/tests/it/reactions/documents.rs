@@ -3,6 +3,17 @@
 use super::*;
 
 #[tokio::test]
+async fn a_rule_counts_whatever_its_line_ends_and_the_rest_of_its_fence() {
+    let (hub, _hook, _support) = shop().await;
+    for content in
+        ["```route\rignore = true\r```", "```Route\u{A0}\nignore = true\n```", "~~~ route all\r\nignore = true"]
+    {
+        let asked = json!({"source": "shop", "payload": {}, "content": content});
+        assert_eq!(hub.request(&hub.owner, "POST /routing/preview").json(&asked).expect(200).await["ignored"], true);
+    }
+}
+
+#[tokio::test]
 async fn each_document_counts_its_own_versions_and_a_broken_rule_is_not_saved() {
     let (hub, ..) = shop().await;
     let broken = refusal(hub.owner.save_instructions(Document::Routing, "Prose\n```route\nwhen = 'a =='\n```").await);
