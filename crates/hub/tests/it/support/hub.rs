@@ -35,6 +35,8 @@ pub struct Site {
     pub database: Database,
     /// More of the hub's environment.
     pub variables: Vec<(&'static str, String)>,
+    /// The program that is run: by default, the one that Cargo has just built.
+    pub binary: PathBuf,
     folder: TempDir,
 }
 
@@ -44,7 +46,7 @@ impl Site {
         let folder = TempDir::with_prefix("synapse-test-").unwrap();
         let database = Database::create(folder.path()).await;
         fs::write(folder.path().join("hub.toml"), format!("{}\n{settings}", database.setting())).unwrap();
-        Self { database, variables: Vec::new(), folder }
+        Self { database, variables: Vec::new(), binary: env!("CARGO_BIN_EXE_synapse-hub").into(), folder }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -53,7 +55,7 @@ impl Site {
 
     /// The binary, on this site, with nothing of the developer's environment.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_synapse-hub"));
+        let mut command = Command::new(&self.binary);
         command.args(arguments.split(' ')).args(["--data", "data", "--config", "hub.toml"]);
         command.current_dir(&self.folder).env_clear().env("HOME", self.folder.path()).kill_on_drop(true);
         command.envs(self.variables.clone());
