@@ -5,6 +5,7 @@
 #![cfg(unix)]
 
 mod a2a;
+mod access;
 mod accounts;
 mod bad_input;
 mod bus;
