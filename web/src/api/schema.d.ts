@@ -2211,7 +2211,7 @@ export interface components {
              */
             version: number;
         };
-        TaskDetail: (components["schemas"]["Task"] | null) & {
+        TaskDetail: (components["schemas"]["Task"] | Record<string, never>) & {
             claim: components["schemas"]["Claim"] | null;
             /** @description The newest 500, oldest first. */
             notes: components["schemas"]["Note"][];
@@ -3392,6 +3392,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
             };
         };
     };
