@@ -1,6 +1,6 @@
 //! Claims that end without a release: their lease runs out, or their holder stays away.
 
-use super::record::Recorder;
+use super::{delegation, record::Recorder};
 use crate::Hub;
 use crate::space::Space;
 use std::{sync::Arc, time::Duration};
@@ -58,6 +58,7 @@ fn expire(tx: &mut Tx, space: &Arc<Space>) -> Result<()> {
     for claim in claims::expired(tx)? {
         let text = format!("Your lease on {} has run out. Claim it again before you go on.", claim.task_id);
         log.tell(tx, &claim.owner, &claim.task_id, "expired", &text)?;
+        delegation::report_lapse(tx, &log, &claim)?;
         log.record(tx, Change::Expired(claim))?;
     }
     Ok(())
@@ -77,6 +78,7 @@ fn free_abandoned(tx: &mut Tx, space: &Arc<Space>, claimant: &str) -> Result<()>
         } else {
             let text = format!("Your claim on {} was freed, because you were away for an hour.", claim.task_id);
             log.tell(tx, &claim.owner, &claim.task_id, "abandoned", &text)?;
+            delegation::report_lapse(tx, &log, &claim)?;
             log.record(tx, Change::Abandoned(claim))?;
         }
     }

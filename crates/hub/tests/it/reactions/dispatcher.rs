@@ -53,7 +53,8 @@ async fn the_model_picks_fields_and_a_profile_and_events_of_two_shapes_meet() {
 #[tokio::test]
 async fn a_failing_model_or_a_pick_off_the_list_leaves_the_built_in_key_and_says_why() {
     let (_hub, hook, model) = dispatching(Api::OpenAi, "").await;
-    let replies: [(fn(Call), &str); 3] = [
+    type Reply = fn(Call);
+    let replies: [(Reply, &str); 3] = [
         (|call| call.refuse(500, "out of memory"), "out of memory"),
         (|call| call.answer("I think billing."), "not the JSON"),
         (|call| call.answer(&picks("made.up", "billing")), "not on the list"),

@@ -138,6 +138,22 @@ async fn a_task_goes_to_a_listed_mind_and_its_receipt_wakes_the_session() {
 }
 
 #[tokio::test]
+async fn a_handed_out_task_whose_lease_runs_out_wakes_the_session() {
+    let (hub, hook, model) = desk_with(Api::OpenAi, "[limits]\nshortest_lease_seconds = 0").await;
+    let builder = hub.mind("builder").await;
+    save_profile(&hub, "assistant", "", &["delegate"]).await;
+    let event = hook.post(json!({"text": "The build is red."})).await;
+    let task = json!({"mind": "builder", "title": "Mend the build"});
+    result_of(&model, model.call().await, "delegate", task).await.0.answer("I have asked.");
+    answered(&hub, &event).await;
+
+    let assignment = builder.poll().await.unwrap().remove(0);
+    let briefly = ClaimRequest { ttl_seconds: Some(0.01), ..ClaimRequest::default() };
+    builder.claim(assignment.metadata_text("task_id"), briefly).await.unwrap();
+    assert!(model.call().await.asked.last().contains("ended without a report"));
+}
+
+#[tokio::test]
 async fn a_recall_outlasts_a_crash_and_only_its_coming_due_reaches_the_model() {
     let (mut hub, hook, model) = desk().await;
     save_profile(&hub, "assistant", "", &["recall"]).await;
