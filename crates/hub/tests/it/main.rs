@@ -16,6 +16,7 @@ mod limits;
 mod mcp;
 mod operations;
 mod reactions;
+mod releases;
 mod sdk;
 mod serving;
 mod sources;
