@@ -25,7 +25,7 @@ PATIENCE_SECONDS = 30
 class Hub:
     """A running hub with one person, who has made a bus token. `cleanup` ends the processes that it starts."""
 
-    def __init__(self, folder, cleanup):
+    def __init__(self, folder, cleanup, register=True):
         self.cleanup = cleanup
         self.binary = Path(os.environ["SYNAPSE_HUB"]).resolve()
         self.data = folder / "data"
@@ -36,6 +36,10 @@ class Hub:
         self.variables = {}
         self.serve("127.0.0.1:0")
         self.login = ""
+        if register:
+            self.register()
+
+    def register(self):
         account = {"name": "owner", "email": "owner@example.org", "password": "long enough", "code": SETUP_CODE}
         self.login = self.call("POST", "/register", account)["token"]
         self.bus_token = self.call("POST", "/bus-tokens")["token"]
