@@ -14,12 +14,16 @@ pub(crate) struct Duty {
 }
 
 impl Space {
+    /// Only one thread calls it: in a cluster, the writer's.
     pub fn begin_duty(self: &Arc<Self>, node: NodeId) {
-        let ended = self.stopping.child_token();
-        match &mut *self.duty.lock() {
-            Some(_) => return,
-            vacant => *vacant = Some(Duty { node, ended: ended.clone() }),
+        if self.is_on_duty() {
+            return;
         }
+        // Here, and not as a spell ends, when a source's worker may be just about to be noted.
+        self.dispatchers.forget_all();
+        self.feeds.forget_all();
+        let ended = self.stopping.child_token();
+        *self.duty.lock() = Some(Duty { node, ended: ended.clone() });
         self.winding_down.spawn_on(Courier::serve(self.clone(), ended), &self.runtime);
         self.spawn_on_duty(Scheduler::serve(self.clone()));
         self.follow_sources();
@@ -28,8 +32,11 @@ impl Space {
     pub fn end_duty(&self) {
         let duty = self.duty.lock().take();
         duty.into_iter().for_each(|duty| duty.ended.cancel());
-        self.dispatchers.forget_all();
-        self.feeds.forget_all();
+    }
+
+    /// The lease under which this node took the work on.
+    pub fn duty_node(&self) -> Option<NodeId> {
+        self.duty.lock().as_ref().map(|duty| duty.node)
     }
 
     pub fn is_on_duty(&self) -> bool {
@@ -57,7 +64,7 @@ impl Space {
         &self,
         mut work: W,
     ) -> impl Future<Output = Result<T>> + use<T, W> {
-        let node = self.duty.lock().as_ref().map(|duty| duty.node);
+        let node = self.duty_node();
         self.store.write(self.id, move |tx| match Some(tx.steward()) == node {
             true => work(tx),
             false => Err(Error::conflict("another node has taken over this workspace's work")),

@@ -108,7 +108,7 @@ pub(crate) fn connect(location: &Location, access: Access) -> Result<Db> {
     locked.map_err(|error| if db.is_lost() { error } else { Error::storage(refusal) })?;
     if access == Access::Share {
         // A node that stalls while it holds a workspace must not stall the others.
-        db.script("SET idle_in_transaction_session_timeout = '2500ms'")?;
+        db.script("SET idle_in_transaction_session_timeout = '2500ms'; SET tcp_user_timeout = '5s'")?;
     }
     Ok(db)
 }
@@ -135,7 +135,13 @@ impl Committer {
     }
 
     fn commit(&mut self, mut jobs: Vec<Box<dyn Job>>) {
-        match self.attempt(&mut jobs) {
+        let (was_connected, mut is_in_doubt) = (!self.db.is_lost(), false);
+        let mut attempted = self.attempt(&mut jobs, &mut is_in_doubt);
+        // A connection that the server has ended is found out only by using it.
+        if attempted.is_err() && was_connected && self.db.is_lost() && !is_in_doubt {
+            attempted = self.attempt(&mut jobs, &mut is_in_doubt);
+        }
+        match attempted {
             Ok(outcomes) => {
                 for (job, outcome) in jobs.into_iter().zip(outcomes) {
                     _ = guarded(|| job.finish(outcome.map(|effects| effects.into_iter().for_each(|effect| effect()))));
@@ -150,7 +156,9 @@ impl Committer {
     }
 
     /// A job that is refused before it writes fails alone. Any other failure rolls the batch back.
-    fn attempt(&mut self, jobs: &mut [Box<dyn Job>]) -> Result<Vec<Result<Vec<Effect>>>> {
+    ///
+    /// `is_in_doubt` is set once the commit may have been sent.
+    fn attempt(&mut self, jobs: &mut [Box<dyn Job>], is_in_doubt: &mut bool) -> Result<Vec<Result<Vec<Effect>>>> {
         if self.db.is_lost() {
             self.db = connect(&self.location, self.access)?;
         }
@@ -169,7 +177,9 @@ impl Committer {
                     (outcome, effects) => outcomes.push(outcome.map(|()| effects)),
                 }
             }
-            Ok((outcomes, batch.finish()?))
+            let added = batch.finish()?;
+            *is_in_doubt = true;
+            Ok((outcomes, added))
         });
         let (outcomes, added) = committed.inspect_err(|_| self.memory.snapshots.clear())?;
         if let Some(((workspace, seq), follower)) = added.zip(self.memory.follower.as_ref()) {

@@ -53,19 +53,24 @@ pub(super) fn record_departure(space: &Arc<Space>, seat: &Seat, was_last: bool) 
     if space.cluster.is_none() {
         return drop(was_last.then(|| space.store.write(space.id, move |tx| names::leave(tx, &name))));
     }
-    let (space, runtime) = (space.clone(), space.runtime.clone());
+    let left = space.clone();
     let write = move || {
-        let (shared, name) = (space.clone(), name.clone());
-        space.store.write(space.id, move |tx| depart(tx, &shared, id, &name))
+        let (space, name) = (left.clone(), name.clone());
+        left.store.write(left.id, move |tx| depart(tx, &space, id, &name))
     };
-    // Until this is on disk, the name stays taken on the other nodes.
+    // Until this is on disk, the name stays taken on the other nodes. So it outlasts any outage.
     let first = write();
-    runtime.spawn(async move {
-        first.await.is_ok() || write.retry(ConstantBuilder::new().with_max_times(30)).await.is_ok()
+    space.spawn(async move {
+        if first.await.is_err() {
+            _ = write.retry(ConstantBuilder::new().without_max_times()).await;
+        }
     });
 }
 
-fn depart(tx: &mut Tx, space: &Space, id: u64, name: &str) -> Result<()> {
+fn depart(tx: &mut Tx, space: &Arc<Space>, id: u64, name: &str) -> Result<()> {
+    // Even one of this node's own is a visitor here, if the node has learnt of it again from the database.
+    let here = space.clone();
+    tx.on_commit(move || here.room.forget_visitor(id));
     if connections::remove(tx, id)? {
         tx.signal(|| News::Left(id));
         if space
@@ -82,12 +87,7 @@ fn depart(tx: &mut Tx, space: &Space, id: u64, name: &str) -> Result<()> {
 
 /// Frees the names of the nodes that are gone.
 pub(crate) fn clear_orphans(tx: &mut Tx, space: &Arc<Space>) -> Result<()> {
-    for Visitor { id, name, .. } in connections::orphans(tx)? {
-        depart(tx, space, id, &name)?;
-        let space = space.clone();
-        tx.on_commit(move || space.room.forget_visitor(id));
-    }
-    Ok(())
+    connections::orphans(tx)?.into_iter().try_for_each(|Visitor { id, name, .. }| depart(tx, space, id, &name))
 }
 
 /// For a node that starts afresh in a workspace. Its own connections may have missed messages, and are closed.
@@ -101,6 +101,9 @@ pub(crate) fn meet_visitors(db: &Db, space: &Arc<Space>) -> Result<()> {
 
 pub(crate) fn welcome_visitor(space: &Arc<Space>, visitor: Visitor) {
     let Visitor { id, node, name, member, roles, addresses, watches, wake_capability } = visitor;
+    if space.room.seats_of(name::owner(&name)).iter().any(|seat| seat.id == id) {
+        return;
+    }
     let member = member.and_then(|id| space.workspace().roster.by_id(id).cloned());
     let seat = Arc::new(Seat {
         id,

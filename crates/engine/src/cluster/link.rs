@@ -2,6 +2,7 @@
 
 use anyhow::Context;
 use async_nats::{Client, ConnectOptions, Event, ServerAddr, Subscriber};
+use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -33,7 +34,7 @@ impl Link {
             (None, _) => ConnectOptions::new(),
         };
         let changes = Arc::new(AtomicU64::new(0));
-        let noted = changes.clone();
+        let (noted, last_failure) = (changes.clone(), Mutex::default());
         let options = options
             .name("synapse-hub")
             .no_echo()
@@ -43,7 +44,7 @@ impl Link {
         let options =
             options.reconnect_delay_callback(|attempt| if attempt > 1 { RECONNECT_AFTER } else { Duration::ZERO });
         let options = options.event_callback(move |event| {
-            note(&noted, &event);
+            note(&noted, &mut last_failure.lock(), &event);
             async {}
         });
         let client = options.connect(servers).await.context("cannot use nats_url")?;
@@ -74,14 +75,20 @@ impl Link {
     }
 }
 
-fn note(changes: &AtomicU64, event: &Event) {
+fn note(changes: &AtomicU64, last_failure: &mut String, event: &Event) {
     match (event, changes.load(Relaxed) % 2 == 1) {
         (Event::Connected, false) => tracing::info!("connected to NATS"),
         (Event::Disconnected, true) => {
             tracing::warn!("NATS is away; messages between nodes are slower, and streams end")
         }
         (Event::ServerError(error), _) => return tracing::warn!(%error, "NATS refused something"),
+        // It tries several times a second, so each cause is told once.
+        (Event::ClientError(error), false) if error.to_string() != *last_failure => {
+            *last_failure = error.to_string();
+            return tracing::warn!(%error, "cannot connect to NATS; check its address, credential and certificate");
+        }
         _ => return,
     }
+    last_failure.clear();
     changes.fetch_add(1, Relaxed);
 }

@@ -23,12 +23,12 @@ pub(super) async fn listen(hub: Arc<Hub>, cluster: Arc<Cluster>, mut packets: Su
                     .into_iter()
                     .for_each(|space| sightings.iter().for_each(|&seen| space.bells.note_sighting(seen)));
             }
-            Packet::Stream { bridge, step: Step::Open(opening), .. } => {
+            Packet::Stream { bridge, from, step: Step::Open(opening) } => {
                 let workspace = opening.workspace;
                 let is_current =
                     !is_behind(&hub, workspace, opening.followed) || hub.services.store.follow(workspace).await.is_ok();
                 if let Some(space) = hub.space(workspace).filter(|_| is_current) {
-                    cluster.bridges.open_far_end(bridge, space, opening);
+                    cluster.bridges.open_far_end(bridge, from, space, opening);
                 }
             }
             Packet::Stream { bridge, from, step } => cluster.bridges.receive(&cluster, bridge, from, step, bytes),

@@ -3,7 +3,6 @@
 use super::listener::{is_behind, listen};
 use super::{Cluster, Packet};
 use crate::{Hub, bus};
-
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 use std::time::Duration;
 use synapse_core::bus::Close;
@@ -19,7 +18,6 @@ const LAPSE: Duration = Duration::from_secs(5);
 struct Member {
     hub: Arc<Hub>,
     cluster: Arc<Cluster>,
-
     /// Hears what is sent to this node alone.
     listener: Option<AbortOnDropHandle<()>>,
 }
@@ -91,6 +89,10 @@ impl Member {
                 let space = space.clone();
                 drop(store.write(workspace, move |tx| bus::clear_orphans(tx, &space)));
             }
+            // A post that was asked for under an earlier lease may have been granted after the node stood down.
+            if space.duty_node().is_some_and(|holder| holder != *node) {
+                space.end_duty();
+            }
             if !space.is_on_duty() && (steward == *node || (!nodes.contains(&steward) && heir == Some(node))) {
                 let node = *node;
                 store.submit(
@@ -133,7 +135,7 @@ async fn gossip(hub: Arc<Hub>, cluster: Arc<Cluster>) {
     beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         beats.tick().await;
-        cluster.bridges.keep_up();
+        cluster.bridges.keep_up(&cluster);
         let now = Timestamp::now();
         for space in hub.spaces() {
             for part in space.bells.sightings(since - BEAT, now).chunks(SIGHTINGS_AT_ONCE) {

@@ -4,6 +4,7 @@ use super::state::account;
 use super::{Errand, ErrandState};
 use crate::chat::{Outgoing, Party, route_in};
 use crate::runs::{self, Request};
+use crate::signal::Signal;
 use crate::{Caller, Upload, secret};
 use synapse_core::accounts::Actor;
 use synapse_core::chat::{self, Message, Route, TASK_SOURCE};
@@ -64,8 +65,7 @@ impl Caller {
                 (_, None) => drop(caller.tell_mind(tx, &errand.agent, WITHDRAWAL, &[], Some(id))?),
             }
             errands::cancel(tx, id)?;
-            let caller = caller.clone();
-            tx.on_commit(move || caller.space.bells.ring(caller.member.id));
+            caller.space.emit(tx, Signal::Ring(vec![caller.member.id]));
             Ok(Errand { state: ErrandState::Cancelled, ..errand })
         })
         .await

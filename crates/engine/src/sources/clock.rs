@@ -10,12 +10,13 @@ use synapse_store::reactions::sources;
 
 /// A timer does not count the time that the machine sleeps, so the clock is read this often.
 const LONGEST_SLEEP: Duration = Duration::from_secs(30);
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
 pub(super) async fn run(space: &Arc<Space>, source: SourceId, schedule: &Schedule) {
     loop {
         let pause = fire_if_due(space, source, schedule).await.unwrap_or_else(|error| {
             tracing::warn!(cause = error.cause_or_detail(), "a schedule failed, and will be tried again");
-            LONGEST_SLEEP
+            PAUSE_AFTER_FAILURE
         });
         tokio::time::sleep(pause.min(LONGEST_SLEEP)).await;
     }

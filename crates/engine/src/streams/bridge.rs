@@ -19,9 +19,9 @@ use tokio::sync::Notify;
 
 /// Well under what a NATS server takes by default.
 const PART_BYTES: usize = 512 << 10;
-/// How far a producer may be ahead of the far readers, and how often they say how far they are.
-const AHEAD_BYTES: u64 = 2 << 20;
-const CONFIRM_BYTES: u64 = 256 << 10;
+/// How far a producer may be ahead of the far readers, and how often within that they say how far they are.
+const WINDOW_BYTES: usize = 2 << 20;
+const CONFIRMS_PER_WINDOW: u64 = 8;
 const SILENCE: Duration = Duration::from_secs(3);
 pub(super) const CUT_OFF: &str = "the link between the hub's nodes was lost";
 
@@ -49,6 +49,7 @@ pub(crate) struct Opening {
     pub workspace: WorkspaceId,
     /// What the far node must have applied first, so that the stream does not overtake an earlier chat.
     pub followed: i64,
+    window: u64,
     stamp: String,
     thread: ThreadId,
     sender: String,
@@ -64,6 +65,7 @@ pub(super) struct Bridge {
     spell: Option<u64>,
     /// Some of its readers are addressed, and do not only watch.
     pub is_addressed: bool,
+    window: u64,
     sent: AtomicU64,
     read: AtomicU64,
     pub progress: Notify,
@@ -72,6 +74,8 @@ pub(super) struct Bridge {
 struct FarEnd {
     space: Arc<Space>,
     relay: Arc<Relay>,
+    near_node: NodeId,
+    window: u64,
     received: u64,
     confirmed: u64,
     partial: Vec<u8>,
@@ -100,6 +104,8 @@ impl Bridge {
             cluster: cluster.clone(),
             spell: cluster.link.spell(),
             is_addressed: readers.iter().any(|seat| !seat.watches && !seat.party.actor.is_person()),
+            // All of it may land in one reader's outbox.
+            window: WINDOW_BYTES.min(space.limits.unsent_bytes_per_connection / 2) as u64,
             sent: AtomicU64::new(0),
             read: AtomicU64::new(0),
             progress: Notify::new(),
@@ -107,6 +113,7 @@ impl Bridge {
         let opening = Opening {
             workspace: space.id,
             followed: space.followed.load(Relaxed),
+            window: bridge.window,
             stamp: relay.stamp.clone(),
             thread: relay.thread,
             sender: relay.sender.clone(),
@@ -135,7 +142,7 @@ impl Bridge {
     }
 
     pub fn is_behind(&self) -> bool {
-        self.sent.load(Relaxed).saturating_sub(self.read.load(Relaxed)) > AHEAD_BYTES
+        self.sent.load(Relaxed).saturating_sub(self.read.load(Relaxed)) > self.window
     }
 
     /// Stops sending. The far end then aborts for its readers.
@@ -161,15 +168,24 @@ impl Drop for Bridge {
 }
 
 impl Bridges {
-    pub fn open_far_end(&self, id: u64, space: Arc<Space>, opening: Opening) {
-        let Opening { stamp, thread, sender, readers, .. } = opening;
+    pub fn open_far_end(&self, id: u64, near_node: NodeId, space: Arc<Space>, opening: Opening) {
+        let Opening { window, stamp, thread, sender, readers, .. } = opening;
         let seat =
             |(id, name): &(u64, String)| space.room.seats_of(name::owner(name)).into_iter().find(|seat| seat.id == *id);
         if let Ok(relay) = Relay::open_far(&space, id, stamp, thread, sender, readers.iter().filter_map(seat).collect())
         {
             self.far.lock().insert(
                 id,
-                FarEnd { space, relay, received: 0, confirmed: 0, partial: Vec::new(), heard_at: Instant::now() },
+                FarEnd {
+                    space,
+                    relay,
+                    near_node,
+                    window,
+                    received: 0,
+                    confirmed: 0,
+                    partial: Vec::new(),
+                    heard_at: Instant::now(),
+                },
             );
         }
     }
@@ -188,7 +204,7 @@ impl Bridges {
         match step {
             Step::Frames { offset, next_seq } if offset == end.received => {
                 end.take(bytes, next_seq);
-                if end.received - end.confirmed >= CONFIRM_BYTES {
+                if end.received - end.confirmed >= end.window / CONFIRMS_PER_WINDOW {
                     end.confirmed = end.received;
                     tokio::spawn(confirm(cluster.clone(), end.relay.clone(), id, from, end.received));
                 }
@@ -202,10 +218,15 @@ impl Bridges {
     }
 
     /// To be called every second or so.
-    pub fn keep_up(&self) {
+    pub fn keep_up(&self, cluster: &Cluster) {
         let mut near = Vec::new();
         self.near.lock().retain(|_, bridge| bridge.upgrade().map(|bridge| near.push(bridge)).is_some());
         near.iter().for_each(|bridge| bridge.send(Step::StillOpen, &[]));
+        // A slow reader may take long over one window, and its producer must not take the node for gone.
+        for (&bridge, end) in self.far.lock().iter().filter(|(_, end)| end.relay.is_congested()) {
+            let packet = Packet::Stream { bridge, from: cluster.node(), step: Step::Read { offset: 0 } };
+            cluster.send_to(end.near_node, &packet, &[]);
+        }
         let silent: Vec<_> = self.far.lock().extract_if(|_, end| end.heard_at.elapsed() > SILENCE).collect();
         silent.into_iter().for_each(|(_, end)| end.close(Some("the producer's node has gone, or the link to it")));
     }
