@@ -12,16 +12,18 @@ use std::time::{Duration, Instant};
 use synapse_core::accounts::Actor;
 use synapse_core::bus::{self, Close, Fault, Notice, Registration};
 use synapse_core::{Error, MessageId, Timestamp, Workspace, json, name, text};
-use synapse_store::Tx;
 use synapse_store::accounts::{members, tokens};
 use synapse_store::bus::{names, receipts};
 use synapse_store::chat::messages;
+use synapse_store::{Tx, cluster};
 
 /// A name stays reserved for this long after its holder has left.
 const LEASE_LASTS: Duration = Duration::from_secs(60 * 60);
 
 /// A client that has just hung up on another node is not yet known to have left.
 const LEAVING_TAKES: Duration = Duration::from_millis(250);
+/// A client whose node has died comes back before the others have given that node up.
+const FAILOVER_TAKES: Duration = Duration::from_secs(4);
 const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(10);
 
 /// It starts anywhere, so that no two nodes use one id.
@@ -87,7 +89,7 @@ impl Hub {
             return Err(Refusal::new(Close::AUTH_DENIED, Notice::AuthDenied, "the token is missing, wrong or revoked"));
         };
         let seat = Arc::new(new_seat(&space, holder, &registration, outbox)?);
-        wait_for_name(&space, &seat).await;
+        wait_for_name(&space, &seat).await?;
         let lease = check_lease(&space, &seat, &registration).await?;
         let (arrival, recorded) = space.room.enter(&seat, || {
             let (space, seat, lease_hash) = (space.clone(), seat.clone(), lease.as_ref().map(text::digest));
@@ -156,15 +158,24 @@ fn actor(workspace: &Workspace, holder: &Holder, sender: &str) -> Result<Actor, 
     Err(Refusal::of_name(Close::RESERVED, sentence))
 }
 
-async fn wait_for_name(space: &Space, seat: &Seat) {
-    let until = Instant::now() + LEAVING_TAKES;
-    while !seat.takes_over
-        && !seat.party.actor.is_person()
-        && space.room.is_held_elsewhere(&seat.name)
-        && Instant::now() < until
-    {
-        tokio::time::sleep(LOOK_AGAIN_AFTER).await;
+async fn wait_for_name(space: &Space, seat: &Seat) -> synapse_core::Result<()> {
+    let other_node = || space.room.node_holding(&seat.name);
+    let wait = async |patience| {
+        let until = Instant::now() + patience;
+        while other_node().is_some() && Instant::now() < until {
+            tokio::time::sleep(LOOK_AGAIN_AFTER).await;
+        }
+    };
+    if seat.takes_over || seat.party.actor.is_person() {
+        return Ok(());
     }
+    wait(LEAVING_TAKES).await;
+    if let Some(node) = other_node()
+        && !space.store.read(move |db| cluster::has_pulse(db, node)).await?
+    {
+        wait(FAILOVER_TAKES).await;
+    }
+    Ok(())
 }
 
 /// The secret that will reserve the name, if any. A person's name needs none.

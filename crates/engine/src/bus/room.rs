@@ -10,7 +10,7 @@ use std::{sync::Arc, time::Instant};
 use synapse_core::bus::{Close, Notice, PresenceEvent, Takeovers};
 use synapse_core::chat::{Audience, Route, ThreadKind};
 use synapse_core::target::{self, Matcher};
-use synapse_core::{Workspace, name};
+use synapse_core::{NodeId, Workspace, name};
 
 /// With more online than this, presence goes only to those who asked for it.
 const CROWD: usize = 256;
@@ -156,8 +156,9 @@ impl Room {
         visitor.into_iter().for_each(|visitor| self.leave(&visitor, |_| {}));
     }
 
-    pub(super) fn is_held_elsewhere(&self, name: &str) -> bool {
-        self.seats.read().by_name.get(name).is_some_and(|named| named[0].is_visitor())
+    /// The other node that has this name's connection.
+    pub(super) fn node_holding(&self, name: &str) -> Option<NodeId> {
+        self.seats.read().by_name.get(name)?[0].elsewhere
     }
 
     pub fn has_own_seats(&self) -> bool {

@@ -85,6 +85,14 @@ impl Pulse {
     }
 }
 
+/// False for a node that is gone, or is about to be given up.
+pub fn has_pulse(db: &Db, node: NodeId) -> Result<bool> {
+    let sql = format!(
+        "SELECT id FROM nodes WHERE id = ?1 AND seen_at >= {NOW} - ?2 AND pid IN (SELECT pid FROM pg_stat_activity)"
+    );
+    db.any(&sql, &[&node, &DEAD_AFTER])
+}
+
 /// Makes `node` the workspace's steward, unless another that is alive already is. Returns whether it is now.
 pub fn set_steward(tx: &mut Tx, node: NodeId) -> Result<bool> {
     let sql = "UPDATE workspaces SET steward = ?2
