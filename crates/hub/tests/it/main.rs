@@ -11,6 +11,7 @@ mod bad_input;
 mod bus;
 mod chat;
 mod cli;
+mod cluster;
 mod crashes;
 mod limits;
 mod mcp;

@@ -114,12 +114,26 @@ impl Hub {
     }
 
     pub async fn on(site: Site) -> Self {
+        let mut hub = Self::unclaimed(site).await;
+        hub.claim().await;
+        hub
+    }
+
+    /// With no one registered through it yet.
+    pub async fn unclaimed(site: Site) -> Self {
         let (url, pid, running) = site.serve("127.0.0.1:0").await;
         let stranger = Client::with_http(&url, HTTP.clone()).unwrap();
-        let mut hub = Self { url, owner: stranger.clone(), stranger, bus_token: String::new(), pid, running, site };
-        hub.owner = hub.register("owner", Some(SETUP_CODE)).await;
-        hub.bus_token = hub.owner.create_bus_token().await.unwrap().token;
-        hub
+        Self { url, owner: stranger.clone(), stranger, bus_token: String::new(), pid, running, site }
+    }
+
+    pub async fn claim(&mut self) {
+        self.owner = self.register("owner", Some(SETUP_CODE)).await;
+        self.bus_token = self.owner.create_bus_token().await.unwrap().token;
+    }
+
+    /// The same caller, at this node.
+    pub fn serving(&self, caller: &Client) -> Client {
+        self.stranger.with_token(caller.token().unwrap())
     }
 
     /// Sends `TERM` or `KILL`, and waits for the end.
@@ -138,7 +152,7 @@ impl Hub {
         self.resume().await;
     }
 
-    fn signal(&self, signal: &str) {
+    pub fn signal(&self, signal: &str) {
         std::process::Command::new("sh").args(["-c", &format!("kill -{signal} {}", self.pid)]).status().unwrap();
     }
 
