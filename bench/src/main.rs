@@ -21,7 +21,7 @@ use std::{collections::BTreeSet, fs, process::ExitCode};
 
 fn main() -> anyhow::Result<ExitCode> {
     let options = Options::from_arg_matches(&Options::command().after_help(cases::help()).get_matches())?;
-    let cases = cases::named(&options.cases)?;
+    let cases = cases::chosen(&options)?;
     if options.missing_peers {
         let missing = cases.iter().flat_map(|case| case.peers).filter(|peer| !peer.program(&options).exists());
         missing.map(|peer| peer.package()).collect::<BTreeSet<_>>().iter().for_each(|name| println!("{name}"));

@@ -15,7 +15,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 
     let (hub, started) = (&hubs[1].hub, Instant::now());
     let endpoint =
-        Endpoint { address: hub.process.address(), protocol: Protocol::Bus { token: hub.bus_token.clone() } };
+        Endpoint { addresses: vec![hub.process.address()], protocol: Protocol::Bus { token: hub.bus_token.clone() } };
     let mut crowd = load::idle(&endpoint, connections)?;
     let name = format!("{} connections join", number(connections as f64));
     report.add(Figure::new(name, started.elapsed().as_secs_f64(), "s"));

@@ -2,6 +2,7 @@
 
 mod backlog;
 mod claims;
+mod cluster;
 mod crowd;
 mod disturbance;
 mod hook;
@@ -56,6 +57,7 @@ const CASES: &[Case] = &[
     Case::new("scale", "reactions", reactions::run, "Webhooks that a rule routes to a mind"),
     Case::new("scale", "crowd", crowd::run, "Many connections, and many waiting polls"),
     Case::new("scale", "hook", hook::run, "A coding agent's hook with an empty inbox, as a whole process"),
+    Case::new("nodes", "cluster", cluster::run, "Three nodes on one PostgreSQL and NATS").with(&[Nats]),
     Case::new("wide", "reads", reads::http, "The median of each HTTP read, in a large log and a small one"),
     Case::new("wide", "queries", reads::bus, "The median of each bus query, in a large log and a small one"),
     Case::new("wide", "search", reads::search, "The median of a search, in a large log and a small one"),
@@ -64,12 +66,16 @@ const CASES: &[Case] = &[
     Case::new("wide", "soak", memory::soak, "Memory through a stretch of mixed load"),
 ];
 
-/// With no names, all.
-pub fn named(names: &[String]) -> Result<Vec<&'static Case>> {
+/// With no names, all that can run on the chosen database.
+pub fn chosen(options: &Options) -> Result<Vec<&'static Case>> {
+    let names = &options.cases;
+    if names.is_empty() {
+        return Ok(CASES.iter().filter(|case| case.group != "nodes" || options.postgres.is_some()).collect());
+    }
     for name in names {
         ensure!(CASES.iter().any(|case| case.answers_to(name)), "there is no case or group {name:?}; see --help");
     }
-    Ok(CASES.iter().filter(|case| names.is_empty() || names.iter().any(|name| case.answers_to(name))).collect())
+    Ok(CASES.iter().filter(|case| names.iter().any(|name| case.answers_to(name))).collect())
 }
 
 pub fn help() -> String {

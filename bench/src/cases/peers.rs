@@ -117,7 +117,7 @@ impl Server {
             Self::Peer(Nats, _) => Protocol::Nats,
             Self::Peer(..) => Protocol::Bus { token: Peer::BUS_TOKEN.into() },
         };
-        Endpoint { address: self.process().address(), protocol }
+        Endpoint { addresses: vec![self.process().address()], protocol }
     }
 }
 

@@ -8,4 +8,6 @@ mod net;
 mod workload;
 
 pub use message::{Tag, Text};
-pub use workload::{Endpoint, Extent, Pace, Protocol, idle, requests, round_trips, stream_pairs, stream_to_all};
+pub use workload::{
+    Endpoint, Extent, Outcome, Pace, Protocol, idle, requests, round_trips, stream_pairs, stream_to_all,
+};

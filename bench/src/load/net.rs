@@ -83,7 +83,7 @@ pub struct Net {
 
 impl Net {
     /// Returns when every session is ready.
-    pub fn connect(address: SocketAddr, sessions: impl IntoIterator<Item = Box<dyn Session>>) -> Result<Self> {
+    pub fn connect(sessions: impl IntoIterator<Item = (SocketAddr, Box<dyn Session>)>) -> Result<Self> {
         let mut net = Self {
             poll: Poll::new()?,
             ready: Events::with_capacity(256),
@@ -96,7 +96,7 @@ impl Net {
         let mut sessions = sessions.into_iter().peekable();
         while sessions.peek().is_some() {
             let mut opening = 0;
-            for session in sessions.by_ref().take(OPENED_AT_ONCE) {
+            for (address, session) in sessions.by_ref().take(OPENED_AT_ONCE) {
                 opening += usize::from(!session.opening().is_empty());
                 net.add(address, session)?;
             }

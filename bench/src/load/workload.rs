@@ -19,7 +19,8 @@ pub enum Protocol {
 }
 
 pub struct Endpoint {
-    pub address: SocketAddr,
+    /// The connections take them in turn.
+    pub addresses: Vec<SocketAddr>,
     pub protocol: Protocol,
 }
 
@@ -31,7 +32,7 @@ impl Endpoint {
                 Protocol::Nats => Box::new(Nats::new(&name, &role, text)),
             }
         };
-        Net::connect(self.address, clients.into_iter().map(session))
+        Net::connect(self.addresses.iter().copied().cycle().zip(clients.into_iter().map(session)))
     }
 }
 
@@ -130,8 +131,8 @@ pub fn requests(
     expected_body: Option<&'static str>,
     request: impl Fn(Tag) -> Vec<u8> + Clone + 'static,
 ) -> Result<Outcome> {
-    let session = |_| Box::new(Http { request: request.clone(), expected_body }) as Box<dyn Session>;
-    closed_loop(Net::connect(address, (0..connections).map(session))?, connections, Pace::Stored, false, extent)
+    let session = |_| (address, Box::new(Http { request: request.clone(), expected_body }) as Box<dyn Session>);
+    closed_loop(Net::connect((0..connections).map(session))?, connections, Pace::Stored, false, extent)
 }
 
 #[derive(Clone, Default)]

@@ -12,6 +12,7 @@ pub struct Hub {
     pub process: Process,
     pub owner_token: String,
     pub bus_token: String,
+    settings: String,
     _database: Option<Database>,
 }
 
@@ -24,20 +25,27 @@ pub struct Hook {
 
 impl Hub {
     pub fn start(options: &Options) -> Result<Self> {
-        let site = Site::new(&options.scratch)?;
+        Self::with(options, "")
+    }
+
+    /// `more` is TOML.
+    pub fn with(options: &Options, more: &str) -> Result<Self> {
         let database = options.postgres.as_ref().map(Database::create).transpose()?;
-        let mut settings = format!("setup_code = '{SETUP_CODE}'\n");
+        let mut settings = format!("setup_code = '{SETUP_CODE}'\n{more}\n");
         settings.extend(database.iter().map(|database| format!("database_url = {}\n", json!(database.url()))));
-        site.write("hub.toml", &settings)?;
-        let arguments = format!("serve --data data --config hub.toml --listen {}", site.address);
-        let process = Process::start(&options.hub, &arguments, site)?;
+        let process = serve(options, &settings)?;
 
         let mut registration = Self::owner_login();
         (registration["name"], registration["code"]) = ("owner".into(), SETUP_CODE.into());
         let owner_token = text(&Http::connect(process.address(), "")?.post("/register", registration)?, "token")?;
         let bus_token =
             text(&Http::connect(process.address(), &owner_token)?.post("/bus-tokens", json!({}))?, "token")?;
-        Ok(Self { process, owner_token, bus_token, _database: database })
+        Ok(Self { process, owner_token, bus_token, settings, _database: database })
+    }
+
+    /// One more process with the same settings.
+    pub fn add_node(&self, options: &Options) -> Result<Process> {
+        serve(options, &self.settings)
     }
 
     pub fn owner_login() -> Value {
@@ -73,6 +81,13 @@ impl Hub {
     pub fn unread(&self, key: &str) -> Result<u64> {
         self.http(key)?.get("/chat/unread")?["count"].as_u64().context("the hub sent no count")
     }
+}
+
+fn serve(options: &Options, settings: &str) -> Result<Process> {
+    let site = Site::new(&options.scratch)?;
+    site.write("hub.toml", settings)?;
+    let arguments = format!("serve --data data --config hub.toml --listen {}", site.address);
+    Process::start(&options.hub, &arguments, site)
 }
 
 fn text(answer: &Value, field: &str) -> Result<String> {
