@@ -54,9 +54,9 @@ impl Clients {
         let counts = || {
             let (seen, runs) = (self.seen.borrow(), self.runs.borrow());
             [
-                seen.acknowledged.len() / 300,
-                seen.holds.len() / 5,
-                runs.values().map(|&(done, _)| done).sum::<usize>() / 8,
+                seen.acknowledged.len() / 50,
+                seen.holds.len() / 2,
+                runs.values().map(|&(done, _)| done).sum::<usize>() / 3,
             ]
         };
         let (before, started) = (counts(), Instant::now());
@@ -120,6 +120,7 @@ impl Clients {
             if is_final && !history.page.has_more {
                 return messages;
             }
+            time::sleep(BETWEEN_TRIES).await;
         }
     }
 
