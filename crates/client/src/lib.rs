@@ -43,9 +43,10 @@ pub use synapse_core::chat::{Draft, HistoryQuery, Message, PollQuery, ReadReques
 pub use synapse_core::stream::{
     FrameType, StreamBounds, StreamConsumer, StreamError, StreamFrame, StreamProducer, parse_stream_frame,
 };
-pub use synapse_core::{EventId, FileId, MessageId, OutboxId, ThreadId, TokenId, WebhookId};
+pub use synapse_core::{EventId, FileId, MessageId, NotifierId, OutboxId, ThreadId, TokenId, WebhookId};
 pub use synapse_core::{
-    Limit, Page, Paging, Problem, Settings, SettingsPatch, Timestamp, accounts, chat, outbox, reaction, work,
+    Limit, Page, Paging, Problem, Settings, SettingsPatch, Timestamp, accounts, chat, notifications, outbox, reaction,
+    work,
 };
 
 /// An id that no one else will pick: an idempotency key, a `client_msg_id` or a `stream_id`.

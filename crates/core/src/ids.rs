@@ -55,6 +55,10 @@ ids! {
     WebhookId "",
     /// One spell of one hub process in a cluster.
     NodeId "",
+    /// One way to notify one person.
+    NotifierId "",
+    /// A person's number in Telegram.
+    TelegramUserId "",
 }
 
 impl MessageId {

@@ -10,6 +10,7 @@ mod ids;
 pub mod json;
 mod limits;
 pub mod name;
+pub mod notifications;
 pub mod outbox;
 mod paging;
 pub mod reaction;

@@ -33,6 +33,7 @@ pub struct Limits {
     pub outbox_tries: u32,
     /// Outgoing ones, per workspace.
     pub webhooks: usize,
+    pub notifiers_per_person: usize,
 }
 
 impl Default for Limits {
@@ -59,6 +60,7 @@ impl Default for Limits {
             dispatch_seconds: 10.0,
             outbox_tries: 12,
             webhooks: 20,
+            notifiers_per_person: 20,
         }
     }
 }

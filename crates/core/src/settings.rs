@@ -23,6 +23,8 @@ pub struct Settings {
     /// Messages, sessions and events that are older than this, and done with, are removed. Null keeps all.
     #[schema(required)]
     pub retention_days: Option<f64>,
+    /// How long a person has to read a message before they are notified of it.
+    pub notify_after_seconds: f64,
 }
 
 impl Default for Settings {
@@ -35,6 +37,7 @@ impl Default for Settings {
             run_timeout_seconds: 600.0,
             daily_token_budget: 5_000_000,
             retention_days: None,
+            notify_after_seconds: 30.0,
         }
     }
 }
@@ -57,6 +60,8 @@ pub struct SettingsPatch {
     pub daily_token_budget: Option<u64>,
     #[serde(default, deserialize_with = "json::nullable", skip_serializing_if = "Option::is_none")]
     pub retention_days: Option<Option<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notify_after_seconds: Option<f64>,
 }
 
 impl Settings {
@@ -71,6 +76,7 @@ impl Settings {
             run_timeout_seconds: patch.run_timeout_seconds.unwrap_or(self.run_timeout_seconds),
             daily_token_budget: patch.daily_token_budget.unwrap_or(self.daily_token_budget),
             retention_days: patch.retention_days.unwrap_or(self.retention_days),
+            notify_after_seconds: patch.notify_after_seconds.unwrap_or(self.notify_after_seconds),
         }
     }
 
@@ -80,6 +86,10 @@ impl Settings {
 
     pub fn retention(&self) -> Option<Duration> {
         self.retention_days.map(|days| seconds(days * DAY.as_secs_f64()))
+    }
+
+    pub fn notify_after(&self) -> Duration {
+        seconds(self.notify_after_seconds)
     }
 
     pub fn session_ttl(&self) -> Duration {
@@ -100,6 +110,9 @@ impl SettingsPatch {
         }
         if self.reaction_session_ttl_minutes.is_some_and(|minutes| minutes < 0.0) {
             return Err(Error::bad_request("reaction_session_ttl_minutes must be 0 or more"));
+        }
+        if self.notify_after_seconds.is_some_and(|seconds| !(0.0..=3600.0).contains(&seconds)) {
+            return Err(Error::bad_request("notify_after_seconds must be from 0 to 3600"));
         }
         if let Some(Some(named)) = &mut self.default_profile {
             *named = workspace.profile(named)?;

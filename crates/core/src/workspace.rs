@@ -1,9 +1,12 @@
 //! A workspace's slowly changing state, small enough to keep in memory whole.
 
 use crate::accounts::{Actor, BusToken, Roster};
+use crate::notifications::Notifier;
 use crate::outbox::Subscription;
 use crate::reaction::{Document, Instructions, Profile, Source};
-use crate::{Error, MessageId, Result, Settings, SourceId, ThreadId, TokenId, WebhookId, WorkspaceId, name};
+use crate::{
+    Error, MessageId, NotifierId, Result, Settings, SourceId, ThreadId, TokenId, WebhookId, WorkspaceId, name,
+};
 use std::collections::BTreeMap;
 
 /// One consistent view of everything that a request checks before it touches the log.
@@ -24,6 +27,7 @@ pub struct Workspace {
     pub reaction: Instructions,
     pub routing: Instructions,
     pub webhooks: Vec<Subscription>,
+    pub notifiers: Vec<Notifier>,
 }
 
 impl Workspace {
@@ -41,6 +45,10 @@ impl Workspace {
 
     pub fn webhook(&self, id: WebhookId) -> Option<&Subscription> {
         self.webhooks.iter().find(|webhook| webhook.id == id)
+    }
+
+    pub fn notifier(&self, id: NotifierId) -> Option<&Notifier> {
+        self.notifiers.iter().find(|notifier| notifier.id == id)
     }
 
     pub fn source_named(&self, typed: &str) -> Result<&Source> {

@@ -18,6 +18,7 @@ pub struct Config {
     pub files_url: Option<Url>,
     pub setup_code: Option<String>,
     pub open_registration: bool,
+    pub public_url: Option<Url>,
     pub allow_private_urls: bool,
     pub limits: Limits,
     pub models: BTreeMap<String, ModelSettings>,

@@ -3,7 +3,7 @@ use crate::bus::Budget;
 use crate::chat::Loops;
 use crate::cluster::{Cluster, Link};
 use crate::models::Models;
-use crate::outside::Outside;
+use crate::outside::{Outside, Push};
 use crate::space::Space;
 use crate::tools::ToolServers;
 use crate::{Config, secret, upkeep};
@@ -13,9 +13,10 @@ use parking_lot::RwLock;
 use std::{path::PathBuf, sync::Arc, time::Duration};
 use synapse_core::{Code, Error, Limits, Result, Timestamp, Workspace, WorkspaceId, text};
 use synapse_store::workspaces::{self, Identity};
-use synapse_store::{Access, Store, bus::names, chat::messages};
+use synapse_store::{Access, Store, bus::names, chat::messages, outbox::notifiers};
 use tokio::{runtime::Handle, time};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use url::Url;
 
 const ANSWERS_WITHIN: Duration = Duration::from_secs(3);
 
@@ -27,6 +28,7 @@ pub(crate) struct Services {
     pub files_folder: Option<PathBuf>,
     pub limits: Limits,
     pub hub_id: String,
+    pub public_url: Option<Url>,
     pub signer: Signer,
     pub guard: Guard,
     pub budget: Arc<Budget>,
@@ -76,16 +78,25 @@ impl Hub {
         let files_folder = config.files_folder()?;
         let shares_files = is_alone || config.files_url.is_some();
         let Config {
-            nats_url, setup_code, open_registration, allow_private_urls, limits, models, tools, services, ..
+            nats_url,
+            setup_code,
+            open_registration,
+            public_url,
+            allow_private_urls,
+            limits,
+            models,
+            tools,
+            services,
+            ..
         } = config;
         let proposed = Identity { hub_id: format!("syn-{:08x}", rand::random::<u32>()), signing_key: secret::random() };
         let identity = store.write_hub(move |db, now| {
             if is_alone {
                 names::all_leave(db, now)?;
             }
-            workspaces::identity(db, &proposed)
+            Ok((workspaces::identity(db, &proposed)?, notifiers::push_key(db, &Push::new_key())?))
         });
-        let Identity { hub_id, signing_key } = identity.await?;
+        let (Identity { hub_id, signing_key }, push_key) = identity.await?;
         let loops = Loops::after(store.read(messages::last_id).await?).into();
         let cluster = match nats_url {
             Some(urls) => Some(Cluster::new(Link::open(&urls, &hub_id).await?, store.pulse())),
@@ -103,8 +114,8 @@ impl Hub {
             signer: Signer::new(&signing_key)?,
             guard: Guard::default(),
             models: Models::new(models)?,
-            outside: Outside::new(services, allow_private_urls)?,
-
+            outside: Outside::new(services, allow_private_urls, &push_key)?,
+            public_url,
             tool_servers: ToolServers::new(tools)?,
             budget: Arc::new(Budget::new(&limits)),
             limits,

@@ -14,6 +14,7 @@ mod duty;
 mod errands;
 mod hub;
 mod models;
+mod notifications;
 mod outbox;
 mod outside;
 mod reactions;

@@ -93,6 +93,7 @@ impl Settings {
             files_url: self.files_url.clone(),
             setup_code: setup_code.map(Into::into),
             open_registration: self.open_registration,
+            public_url: self.public_url.clone(),
             allow_private_urls: self.allow_private_urls,
             limits: self.limits.clone(),
             models: self.models.clone(),

@@ -18,6 +18,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0008_errands.sql"),
     include_str!("../migrations/0009_senders.sql"),
     include_str!("../migrations/0010_search.sql"),
+    include_str!("../migrations/0011_notifications.sql"),
 ];
 
 const RECORD: &str = "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)";

@@ -3,7 +3,7 @@
 use crate::accounts::{members, pauses, tokens};
 use crate::chat::threads;
 use crate::db::Json;
-use crate::outbox::webhooks;
+use crate::outbox::{notifiers, webhooks};
 use crate::reactions::{instructions, profiles, sources};
 use crate::{Db, Tx};
 use std::sync::Arc;
@@ -54,6 +54,7 @@ pub fn load(db: &Db, id: WorkspaceId) -> Result<Arc<Workspace>> {
         reaction: instructions::current(db, id, Document::Reaction)?,
         routing: instructions::current(db, id, Document::Routing)?,
         webhooks: webhooks::all(db, id)?,
+        notifiers: notifiers::all(db, id)?,
     }))
 }
 

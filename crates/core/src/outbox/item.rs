@@ -1,5 +1,5 @@
 use crate::sources::{GithubThread, ReplyTo};
-use crate::{Limit, MessageId, OutboxId, Page, Paging, SourceId, ThreadId, Timestamp, WebhookId, keywords};
+use crate::{Limit, MessageId, NotifierId, OutboxId, Page, Paging, SourceId, ThreadId, Timestamp, WebhookId, keywords};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -13,6 +13,7 @@ keywords! {
 pub enum Destination {
     Reply { source: SourceId, place: ReplyTo },
     Webhook(WebhookId),
+    Notifier(NotifierId),
 }
 
 impl Destination {
@@ -21,6 +22,7 @@ impl Destination {
         match self {
             Self::Reply { source, .. } => format!("source {source}"),
             Self::Webhook(id) => format!("webhook {id}"),
+            Self::Notifier(id) => format!("notifier {id}"),
         }
     }
 

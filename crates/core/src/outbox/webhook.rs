@@ -1,7 +1,7 @@
 //! Outgoing webhooks.
 
 use super::address;
-use crate::{Error, Result, ThreadId, Timestamp, WebhookId, json, keywords};
+use crate::{Error, EventId, Result, ThreadId, Timestamp, WebhookId, json, keywords};
 use serde::{Deserialize, Serialize};
 use url::Url;
 use utoipa::ToSchema;
@@ -92,6 +92,12 @@ pub struct Failed<'a> {
     pub id: i64,
     pub session_id: Option<ThreadId>,
     pub error: &'a str,
+}
+
+impl<'a> Failed<'a> {
+    pub fn event(id: EventId, error: &'a str) -> Self {
+        Self { kind: FailedKind::Event, id: id.0, session_id: None, error }
+    }
 }
 
 /// The shape that Standard Webhooks advises.

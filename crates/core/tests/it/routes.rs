@@ -40,6 +40,7 @@ pub fn workspace() -> Workspace {
         paused: Default::default(),
         sources: Vec::new(),
         webhooks: Vec::new(),
+        notifiers: Vec::new(),
         reaction: unwritten(Document::Reaction),
         routing: unwritten(Document::Routing),
     }

@@ -2,7 +2,7 @@
 
 use super::Admin;
 use crate::models::{Models, Prompt};
-use crate::outside::Outside;
+use crate::outside::{Outside, Push};
 use crate::{Config, secret, tools::ToolServers};
 use object_store::{ObjectStoreExt, path::Path};
 use serde_json::json;
@@ -54,7 +54,7 @@ impl Config {
     /// Reports each finding as it is made. It makes one short call to each model.
     pub async fn diagnose(&self, mut report: impl FnMut(Diagnosis)) -> anyhow::Result<()> {
         let (models, tools) = (Models::new(self.models.clone())?, ToolServers::new(self.tools.clone())?);
-        let outside = Outside::new(self.services.clone(), self.allow_private_urls)?;
+        let outside = Outside::new(self.services.clone(), self.allow_private_urls, &Push::new_key())?;
         if self.models.is_empty() {
             let remedy = "To have the hub answer too, add a [models.default] table. This command cannot see --model.";
             report(Diagnosis::warning("models", "there is none, so only minds answer", remedy));

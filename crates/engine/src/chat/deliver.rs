@@ -102,7 +102,7 @@ impl<'a> Outgoing<'a> {
             let session = sessions::get(tx, tx.id(), route.thread)?;
             runs::request_answer(tx, space, &session, Request::from_inside(entry.message.id))?;
         }
-        outbox::follow_message(tx, space, &entry, quoted.as_ref())?;
+        outbox::follow_message(tx, space, &entry, &route, quoted.as_ref())?;
         let sent = Rc::new(Sent { entry, route, seats });
         tx.signal(|| News::Posted(Posted::of(&sent, &workspace, receipt_requested)));
         let (published, space) = (sent.clone(), space.clone());

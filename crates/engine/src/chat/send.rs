@@ -54,7 +54,13 @@ impl Caller {
         .await
     }
 
-    fn store_draft(&self, tx: &mut Tx, draft: &Draft, uploads: &[Upload], terms: Option<&Terms>) -> Result<Message> {
+    pub(crate) fn store_draft(
+        &self,
+        tx: &mut Tx,
+        draft: &Draft,
+        uploads: &[Upload],
+        terms: Option<&Terms>,
+    ) -> Result<Message> {
         let (workspace, sender) = (tx.workspace(), self.party());
         let address = Address {
             target: draft.target.clone(),

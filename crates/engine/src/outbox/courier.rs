@@ -1,12 +1,11 @@
 //! Decides when each of a workspace's items is tried: in its turn, when it is due, and a few at a time per carrier.
 
-use super::send;
+use super::attempt;
 use crate::space::Space;
 use foldhash::HashMap;
 use std::{sync::Arc, time::Duration};
 use synapse_core::outbox::Destination;
 use synapse_core::{OutboxId, Timestamp};
-
 use synapse_store::outbox::lanes::{self, Turn};
 use tokio::sync::Notify;
 use tokio::task::{self, JoinError, JoinSet};
@@ -91,7 +90,7 @@ impl Round {
                 return Some(turn.due_at);
             }
             let item = (turn.id, turn.destination.clone());
-            self.under_way.insert(self.tries.spawn(send::try_once(space.clone(), turn)).id(), item);
+            self.under_way.insert(self.tries.spawn(attempt::try_once(space.clone(), turn)).id(), item);
         }
         None
     }

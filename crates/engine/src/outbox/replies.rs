@@ -49,7 +49,15 @@ pub(crate) fn reply_to_event(tx: &mut Tx, space: &Arc<Space>, event: EventId, an
     let (thread, message) = (Some(answer.thread_id), Some(answer.id));
     lanes::add(
         tx,
-        &NewItem { destination, recipient: conversation, lane: conversation, thread, message, parts: &parts },
+        &NewItem {
+            destination,
+            recipient: conversation,
+            lane: conversation,
+            thread,
+            message,
+            parts: &parts,
+            due_at: tx.now,
+        },
     )?;
     space.emit(tx, Signal::OutboxChanged);
     Ok(())

@@ -67,7 +67,7 @@ pub(super) fn publish<T: Serialize>(
     for Subscription { id, url, .. } in subscribers {
         let (destination, recipient) =
             (&Destination::Webhook(*id), &format!("webhook {id} at {}", address::shown(url)));
-        lanes::add(tx, &NewItem { destination, recipient, lane, thread, message, parts })?;
+        lanes::add(tx, &NewItem { destination, recipient, lane, thread, message, parts, due_at: tx.now })?;
     }
     space.emit(tx, Signal::OutboxChanged);
     Ok(())

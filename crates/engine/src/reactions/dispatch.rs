@@ -3,10 +3,12 @@
 use super::draft::Draft;
 use super::record::{self, Decided};
 use super::{decide::Decider, media};
+use crate::outbox;
 use crate::space::Space;
 use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
 use std::{ops::Range, sync::Arc, time::Duration};
+use synapse_core::outbox::Failed;
 use synapse_core::reaction::Rules;
 use synapse_core::{Code, Result, SourceId, Workspace};
 use synapse_store::reactions::events;
@@ -113,7 +115,12 @@ async fn carry_out(space: &Arc<Space>, source: SourceId, decided: Vec<Decided>) 
         match record_all(space, source, decided.clone(), at..at + 1).await {
             Err(error) if error.code != Code::Unavailable => {
                 tracing::error!(event = id.0, cause = error.cause_or_detail(), "an event could not be recorded");
-                space.write_on_duty(move |tx| events::fail(tx, id, &error.detail)).await?;
+                let failing = space.clone();
+                let failed = space.write_on_duty(move |tx| {
+                    events::fail(tx, id, &error.detail)?;
+                    outbox::follow_failure(tx, &failing, Failed::event(id, &error.detail))
+                });
+                failed.await?;
             }
             outcome => outcome?,
         }

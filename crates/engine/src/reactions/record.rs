@@ -2,6 +2,7 @@
 
 use super::draft::{Admission, Draft, NOT_FOR_US};
 use crate::chat::{Outgoing, Party, Upload, route_in};
+use crate::outbox;
 use crate::runs::{self, Request};
 use crate::space::Space;
 use serde_json::Value;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use synapse_core::accounts::Actor;
 use synapse_core::chat::{EVENT_SOURCE, Message};
 use synapse_core::json::Object;
+use synapse_core::outbox::Failed;
 use synapse_core::reaction::{Event, EventStatus, Place, Reaction, Session, Source};
 use synapse_core::{EventId, MessageId, Result, ThreadId, Workspace};
 use synapse_store::reactions::events;
@@ -54,8 +56,9 @@ pub(super) fn carry_out(tx: &mut Tx, space: &Arc<Space>, source: &Source, decide
     let Place { profile, joined, continues_id } = match Place::of(&workspace, source, decision, newest, tx.now) {
         Ok(place) => place,
         Err(error) => {
-            let reason = Some(format!("{}: {error}", decision.reason));
-            return events::settle(tx, &Event { status: EventStatus::Failed, reason, ..outcome }, None);
+            let reason = format!("{}: {error}", decision.reason);
+            outbox::follow_failure(tx, space, Failed::event(event.id, &reason))?;
+            return events::settle(tx, &Event { status: EventStatus::Failed, reason: Some(reason), ..outcome }, None);
         }
     };
     let session = match joined {

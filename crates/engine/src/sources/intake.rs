@@ -1,5 +1,6 @@
 //! Storing an event once.
 
+use crate::notifications;
 use crate::signal::Signal;
 use crate::space::Space;
 use std::{sync::Arc, time::Duration};
@@ -33,8 +34,12 @@ impl Incoming {
             }
             events::forget_delivery_key(tx, event_id)?;
         }
-        space.emit(tx, Signal::EventsPending(id));
-        Ok(Accepted { event_id: events::add(tx, source, key, &self.kind, &self.payload)?, duplicate: false })
+        let event_id = events::add(tx, source, key, &self.kind, &self.payload)?;
+        match notifications::take_response(tx, space, source, &self.kind, &self.payload)? {
+            Some(reason) => events::ignore(tx, event_id, &reason)?,
+            None => space.emit(tx, Signal::EventsPending(id)),
+        }
+        Ok(Accepted { event_id, duplicate: false })
     }
 }
 

@@ -8,6 +8,7 @@ mod extract;
 mod files;
 mod meta;
 pub mod metrics;
+mod notifiers;
 mod outbox;
 mod respond;
 mod routing;
@@ -52,6 +53,7 @@ fn routes() -> Routes {
         routing::routes(),
         sessions::routes(),
         outbox::routes(),
+        notifiers::routes(),
         meta::routes(),
     ];
     subjects.into_iter().fold(Routes::with_openapi(<Base as utoipa::OpenApi>::openapi()), Routes::merge)

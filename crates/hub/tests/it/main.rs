@@ -16,6 +16,7 @@ mod crashes;
 mod limits;
 mod mcp;
 mod operations;
+mod outbox;
 mod reactions;
 mod releases;
 mod sdk;

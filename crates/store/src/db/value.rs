@@ -8,7 +8,7 @@ use synapse_core::outbox::OutboxStatus;
 use synapse_core::reaction::{DecidedBy, Document, EventStatus, OnBusy, RunStatus, SourceKind};
 use synapse_core::work::TaskStatus;
 use synapse_core::{EventId, FileId, MemberId, MessageId, RunId, SourceId, ThreadId, Timestamp, TokenId, WorkspaceId};
-use synapse_core::{NodeId, OutboxId, WebhookId, json, text};
+use synapse_core::{NodeId, NotifierId, OutboxId, WebhookId, json, text};
 
 /// A parameter. A null has a type too, because PostgreSQL prepares a statement for fixed types.
 pub(crate) enum Param<'a> {
@@ -114,8 +114,8 @@ stored_as! { Int: u64, usize; |count| i64::try_from(*count).unwrap_or(i64::MAX);
 stored_as! { Int: Duration; |span| (Timestamp(0) + *span).0; |millis| Some(Timestamp(millis).since(Timestamp(0))); }
 stored_as! { Int: bool; |flag| i64::from(*flag); |number| Some(number != 0); }
 stored_as! {
-    Int: WorkspaceId, MemberId, MessageId, ThreadId, FileId, TokenId, SourceId, EventId, RunId, NodeId, OutboxId, WebhookId,
-        Timestamp;
+    Int: WorkspaceId, MemberId, MessageId, ThreadId, FileId, TokenId, SourceId, EventId, RunId, NodeId, OutboxId,
+        WebhookId, NotifierId, Timestamp;
     |id| id.0;
     |number| Some(Self(number));
 }

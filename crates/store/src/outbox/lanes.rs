@@ -5,6 +5,9 @@ use crate::{Db, Tx};
 use synapse_core::outbox::{Destination, OutboxStatus, Tries};
 use synapse_core::{MessageId, OutboxId, Result, ThreadId, Timestamp, WorkspaceId};
 
+const SELECT_TURNS: &str =
+    "SELECT id, destination, thread_id, message_id, parts_sent, parts, queued_at, failed_tries, due_at FROM outbox";
+
 pub struct NewItem<'a> {
     pub destination: &'a Destination,
     pub recipient: &'a str,
@@ -13,6 +16,8 @@ pub struct NewItem<'a> {
     pub message: Option<MessageId>,
     /// One at least.
     pub parts: &'a [String],
+    /// If its lane is empty. Otherwise it is due when its turn comes.
+    pub due_at: Timestamp,
 }
 
 /// An item whose turn it is.
@@ -45,9 +50,9 @@ impl FromRow for Turn {
 }
 
 pub fn add(tx: &Tx, item: &NewItem) -> Result<OutboxId> {
-    let NewItem { destination, recipient, lane, thread, message, parts } = item;
+    let NewItem { destination, recipient, lane, thread, message, parts, due_at } = item;
     let carrier = destination.carrier();
-    let due_at = first_in(tx, &carrier, lane)?.is_none().then_some(tx.now);
+    let due_at = first_in(tx, &carrier, lane)?.is_none().then_some(*due_at);
     let id = tx.insert(
         "INSERT INTO outbox (workspace_id, status, destination, recipient, carrier, lane, thread_id, message_id, parts,
                              parts_sent, failed_tries, created_at, queued_at, due_at)
@@ -61,18 +66,21 @@ pub fn add(tx: &Tx, item: &NewItem) -> Result<OutboxId> {
 
 /// For each carrier that has anything to send, the `most` turns that are due first.
 pub fn turns(db: &Db, workspace: WorkspaceId, most: usize) -> Result<Vec<Vec<Turn>>> {
-    const TURNS: &str = "FROM outbox WHERE workspace_id = ?1 AND due_at IS NOT NULL";
-    let next = format!("SELECT carrier {TURNS} AND carrier > ?2 ORDER BY carrier LIMIT 1");
-    let first_due = format!(
-        "SELECT id, destination, thread_id, message_id, parts_sent, parts, queued_at, failed_tries, due_at
-         {TURNS} AND carrier = ?2 ORDER BY due_at, id LIMIT ?3"
-    );
+    const TURNS: &str = "WHERE workspace_id = ?1 AND due_at IS NOT NULL";
+    let next = format!("SELECT carrier FROM outbox {TURNS} AND carrier > ?2 ORDER BY carrier LIMIT 1");
+    let first_due = format!("{SELECT_TURNS} {TURNS} AND carrier = ?2 ORDER BY due_at, id LIMIT ?3");
     let (mut found, mut carrier) = (Vec::new(), String::new());
     while let Some(following) = db.maybe(&next, &[&workspace, &carrier])? {
         carrier = following;
         found.push(db.all(&first_due, &[&workspace, &carrier, &most])?);
     }
     Ok(found)
+}
+
+pub fn turn_in(db: &Db, destination: &Destination, lane: &str) -> Result<Option<Turn>> {
+    let sql =
+        format!("{SELECT_TURNS} WHERE carrier = ?1 AND lane = ?2 AND ended_at IS NULL AND due_at + 0 IS NOT NULL");
+    db.maybe(&sql, &[&destination.carrier(), &lane])
 }
 
 /// None if the item has been withdrawn, or that part sent.

@@ -2,4 +2,5 @@
 
 pub mod items;
 pub mod lanes;
+pub mod notifiers;
 pub mod webhooks;

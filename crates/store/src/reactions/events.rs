@@ -160,6 +160,10 @@ pub fn screen(tx: &Tx, id: EventId, screened: &str) -> Result<()> {
     tx.run("UPDATE event_payloads SET screened = ?2 WHERE event_id = ?1", &[&id, &screened])
 }
 
+pub fn ignore(tx: &Tx, id: EventId, reason: &str) -> Result<()> {
+    tx.run("UPDATE events SET status = 'ignored', reason = ?2 WHERE id = ?1", &[&id, &reason])
+}
+
 pub fn fail(tx: &Tx, id: EventId, reason: &str) -> Result<()> {
     tx.run("UPDATE events SET status = 'failed', reason = ?2 WHERE id = ?1 AND status = 'pending'", &[&id, &reason])
 }

@@ -23,7 +23,8 @@ pub fn split<T>(
             };
             parts.push(part);
         }
-        (start, room) = (end, most);
+        // A text that is dense here is likely to stay so.
+        (start, room) = (end, most.min(room * 2 + 1));
     }
     parts
 }

@@ -42,7 +42,8 @@ fn entities<'a>(runs: impl Iterator<Item = (&'a str, &'a Style)>) -> Option<Vec<
         let mut pieces = Vec::new();
         let mut rest = 0;
         // As code, a name is not a mention.
-        for name in names(text).filter(|_| style.link.is_none() && style.block.is_none() && !style.code) {
+        let can_mention = style.link.is_none() && style.block.is_none() && !style.code;
+        for name in names(text).take(if can_mention { MOST_ENTITIES + 1 } else { 0 }) {
             pieces.extend([(rest..name.start, style.clone()), (name.clone(), Style { code: true, ..style.clone() })]);
             rest = name.end;
         }

@@ -1,0 +1,137 @@
+//! Each service gets its answer in the place that asked, and its refusals are understood.
+
+use super::*;
+
+fn slack_message(ts: &str) -> Value {
+    let event =
+        json!({"type": "message", "channel": "C1", "channel_type": "channel", "user": "U1", "ts": ts, "text": "Hi"});
+    json!({"type": "event_callback", "team_id": "T1", "event_id": ts, "event": event})
+}
+
+fn github_comment(thread: &str, number: u64) -> Value {
+    let writing = |id: u64| {
+        json!({
+            "id": id, "node_id": format!("N{id}"), "number": number, "body": "Why?", "user": {"id": 1},
+            "author_association": "OWNER",
+        })
+    };
+    let repository = json!({"id": 9, "full_name": "acme/shop"});
+    json!({"action": "created", "repository": repository, "sender": {"id": 1}, thread: writing(70), "comment": writing(71)})
+}
+
+#[tokio::test]
+async fn telegram_gets_the_answer_in_the_topic_and_under_the_message_that_asked() {
+    let (world, bot) = bot().await;
+    let mut asked = update(ANN, "Hello?");
+    let message = &mut asked["message"];
+    message["chat"] = json!({"id": -1001234567890_i64, "type": "supergroup", "is_forum": true});
+    (message["is_topic_message"], message["message_thread_id"]) = (json!(true), json!(7));
+    let answer = world.answer(&world.ask(&bot, &asked).await, "**Hello** <you>").await;
+
+    let item = world.item("sent").await;
+    assert_eq!((&*item.to, item.message_id), ("Telegram chat -1001234567890, topic 7", Some(answer.id)));
+    let expected = json!({
+        "text": "Hello <you>", "entities": [{"type": "bold", "offset": 0, "length": 5}], "message_thread_id": 7,
+        "reply_parameters": {"message_id": asked["message"]["message_id"]},
+    });
+    assert_has(&world.services.received(-1001234567890_i64)[0].body, expected);
+}
+
+#[tokio::test]
+async fn telegram_is_shown_typing_during_a_run_and_told_of_a_pressed_button() {
+    let (world, bot, model) = bot_with_model("").await;
+    world.deliver(&bot, &press(ANN, &json!("refund"))).await;
+    let call = model.call().await;
+    assert_has(&world.services.taken("answerCallbackQuery", 1).await[0].body, json!({"callback_query_id": "press-1"}));
+    assert_has(&world.services.taken("sendChatAction", 1).await[0].body, json!({"chat_id": ANN, "action": "typing"}));
+    call.answer("Refunded");
+    assert_eq!(world.services.texts(ANN, 1).await, ["Refunded"]);
+}
+
+#[tokio::test]
+async fn slack_gets_the_answer_in_the_thread_with_no_mention() {
+    let world = World::start().await;
+    let record = world.ask(&world.source("slack", "scout").await, &slack_message("1700000000.000100")).await;
+    world.answer(&record, &format!("**Look** <!channel>\n\n{}", "<&> ".repeat(600))).await;
+
+    assert_eq!(world.item("sent").await.parts, 3);
+    let parts = world.services.taken("C1", 3).await;
+    parts
+        .iter()
+        .for_each(|part| assert_has(&part.body, json!({"thread_ts": "1700000000.000100", "unfurl_links": false})));
+    assert!(parts[0].body["text"].as_str().unwrap().starts_with("*Look* &lt;!channel&gt;"));
+}
+
+#[tokio::test]
+async fn slacks_errors_count_although_their_status_is_200() {
+    let world = World::start().await;
+    let record = world.ask(&world.source("slack", "scout").await, &slack_message("1.1")).await;
+    let error = |name: &str| Fate::saying(200, json!({"ok": false, "error": name}));
+    let limited = Fate::Refused(429, vec![("retry-after", "2".into())], json!({"ok": false, "error": "ratelimited"}));
+    world.services.will("C1", [error("not_in_channel"), error("internal_error"), limited]);
+    world.answer(&record, "First").await;
+    world.answer(&record, "Second").await;
+
+    assert_eq!(world.services.texts("C1", 1).await, ["Second"]);
+    assert!(world.item("failed").await.error.unwrap().contains("not_in_channel"));
+    let tries = world.services.received("C1");
+    assert!(tries[3].at - tries[2].at >= 2 * SECOND - SECOND / 100);
+}
+
+#[tokio::test]
+async fn github_gets_the_answer_in_each_kind_of_thread_and_its_echo_is_ignored() {
+    let world = World::start().await;
+    let github = world.source("github", "scout").await;
+    for thread in ["issue", "pull_request", "discussion"] {
+        world.answer(&world.ask(&github, &github_comment(thread, thread.len() as u64)).await, "Because").await;
+    }
+    let on_the_issue = world.services.taken("/repos/acme/shop/issues/5/comments", 1).await.remove(0);
+    let on_the_line = world.services.taken("/repos/acme/shop/pulls/12/comments/71/replies", 1).await.remove(0);
+    let comment = &on_the_issue.body["body"];
+    assert!(comment.as_str().unwrap().starts_with("Because\n") && on_the_line.body["body"] == *comment);
+    assert!(on_the_line.at - on_the_issue.at >= SECOND - SECOND / 100);
+    let in_the_discussion = &world.services.taken("/graphql", 1).await[0].body["variables"]["input"];
+    assert_eq!(*in_the_discussion, json!({"discussionId": "N70", "replyToId": "N71", "body": comment}));
+
+    let mut echo = github_comment("issue", 5);
+    echo["comment"]["body"] = comment.clone();
+    assert_eq!(world.dispatch(&github, &echo).await.status, EventStatus::Ignored);
+}
+
+#[tokio::test]
+async fn githubs_403_is_waited_out_on_every_issue_if_it_is_a_rate_limit_and_else_is_final() {
+    let world = World::start().await;
+    let github = world.source("github", "scout").await;
+    let (first, second) = ("/repos/acme/shop/issues/1/comments", "/repos/acme/shop/issues/2/comments");
+    let reset = (Timestamp::now().seconds() as i64 + 4).to_string();
+    let spent = vec![("x-ratelimit-remaining", "0".into()), ("x-ratelimit-reset", reset.clone())];
+    world.services.will(first, [Fate::Refused(403, spent, json!({"message": "API rate limit exceeded"}))]);
+    world.services.will(second, [Fate::saying(403, json!({"message": "Issue is locked"}))]);
+    world
+        .services
+        .will("/graphql", [Fate::saying(200, json!({"errors": [{"message": "Could not resolve to a node"}]}))]);
+    for (thread, number) in [("issue", 1), ("issue", 2), ("discussion", 3)] {
+        world.answer(&world.ask(&github, &github_comment(thread, number)).await, "Because").await;
+    }
+
+    world.settled().await;
+    let [discussion, locked, limited] = &world.items("").await[..] else { panic!("not three items") };
+    assert_eq!(limited.status, OutboxStatus::Sent);
+    assert_eq!(locked.error.as_deref(), Some("GitHub answered HTTP 403: Issue is locked"));
+    assert!(locked.ended_at.unwrap().seconds() >= reset.parse::<f64>().unwrap());
+    assert!(discussion.error.as_ref().unwrap().contains("Could not resolve"));
+}
+
+#[tokio::test]
+async fn a_redirect_is_followed_only_if_it_keeps_the_comment() {
+    let world = World::start().await;
+    let record = world.ask(&world.source("github", "scout").await, &github_comment("issue", 1)).await;
+    let moved = |status| Fate::Refused(status, vec![("location", "/repos/acme/renamed".into())], json!({}));
+    world.services.will("/repos/acme/shop/issues/1/comments", [moved(301), moved(307)]);
+    world.answer(&record, "First").await;
+    world.answer(&record, "Second").await;
+
+    world.item("sent").await;
+    assert!(world.item("failed").await.error.unwrap().contains("HTTP 301"));
+    assert_eq!(world.services.received("/repos/acme/renamed").len(), 1);
+}
