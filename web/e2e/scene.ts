@@ -111,6 +111,7 @@ export async function setScene({ hub, owner, makeMind, model, outside }) {
   })
 
   await owner('POST /webhooks', { url: `${outside.url}/receiver`, topics: ['tasks'] })
+  await owner('POST /me/notifiers', { kind: 'telegram', source: 'bot', user_id: 501 })
 
   const { threads } = await owner('GET /chat/threads?kind=channel')
   return {

@@ -5,6 +5,7 @@ import AgentPage from '@/chat/pages/AgentPage.vue'
 import MainChatPage from '@/chat/pages/MainChatPage.vue'
 import MessageLinkPage from '@/chat/pages/MessageLinkPage.vue'
 import TrafficPage from '@/chat/pages/TrafficPage.vue'
+import { unsubscribe } from '@/notifications/push'
 import { SETTINGS } from '@/workspace/places'
 import WorkspaceGate from '@/workspace/WorkspaceGate.vue'
 
@@ -58,5 +59,8 @@ export const router = createRouter({
 router.beforeEach((to) => (to.meta.needsLogin && !token.value ? '/login' : true))
 
 watch(token, (present) => {
-  if (!present) void router.replace('/login')
+  if (present) return
+  void router.replace('/login')
+  // Whoever uses this browser next must not read the person's notifications.
+  void unsubscribe()
 })

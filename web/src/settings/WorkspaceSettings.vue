@@ -87,6 +87,12 @@ const save = useAction(async () => {
             hint="What an agent has not acknowledged by then comes once more."
           />
           <TextField
+            v-model="form.notify_after_seconds"
+            v-bind="NUMBER"
+            label="Notify after (seconds)"
+            hint="How long a person has to read a message before they are notified."
+          />
+          <TextField
             v-model="retention"
             v-bind="NUMBER"
             :required="false"

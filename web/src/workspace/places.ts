@@ -1,5 +1,6 @@
 import {
   ArrowLeftRight,
+  Bell,
   Bot,
   ChartColumn,
   Inbox,
@@ -34,6 +35,12 @@ export const PAGES: Place[] = [
 /** Each is a route, a tab of the settings, and a place that search finds. */
 export const SETTINGS: (Place & { load: () => Promise<Component> })[] = [
   { to: '/settings/account', name: 'Account', icon: UserRound, load: () => import('@/settings/AccountSettings.vue') },
+  {
+    to: '/settings/notifications',
+    name: 'Notifications',
+    icon: Bell,
+    load: () => import('@/notifications/NotificationSettings.vue'),
+  },
   { to: '/settings/people', name: 'People', icon: Users, load: () => import('@/settings/people/PeopleSettings.vue') },
   { to: '/settings/minds', name: 'Minds', icon: Bot, load: () => import('@/settings/MindSettings.vue') },
   { to: '/settings/tokens', name: 'Tokens', icon: KeyRound, load: () => import('@/settings/TokenSettings.vue') },
