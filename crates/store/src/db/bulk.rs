@@ -4,6 +4,8 @@ use super::value::Param;
 use std::borrow::Cow;
 use tokio_postgres::types::{ToSql, Type};
 
+pub(super) type Typed = (Type, Box<dyn ToSql + Send + Sync>);
+
 /// The rows of one plain `INSERT`, gathered column by column.
 pub(super) struct Bulk {
     /// As it was written, for one row.
@@ -55,7 +57,7 @@ impl Bulk {
     }
 
     /// One statement for all the rows, and its parameters.
-    pub fn statement(self) -> (String, Vec<(Type, Box<dyn ToSql + Send + Sync>)>) {
+    pub fn statement(self) -> (String, Vec<Typed>) {
         let (head, values, tail) = parts(&self.sql).expect("it was checked at the start");
         let numbered = |sign: char| {
             (1..=self.columns.len()).map(|number| format!("{sign}{number}")).collect::<Vec<_>>().join(", ")

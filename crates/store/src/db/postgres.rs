@@ -1,5 +1,5 @@
 use super::Params;
-use super::bulk::{self, Bulk};
+use super::bulk::{self, Bulk, Typed};
 use super::row::{Cells, Row};
 use super::value::{Cell, Param};
 use foldhash::HashMap;
@@ -137,7 +137,7 @@ impl Postgres {
         needed.into_iter().map(Bulk::statement).try_for_each(|(sql, params)| self.queue(&sql, params))
     }
 
-    fn queue(&self, sql: &str, params: Vec<(Type, Box<dyn ToSql + Send + Sync>)>) -> Result<()> {
+    fn queue(&self, sql: &str, params: Vec<Typed>) -> Result<()> {
         let (types, values): (Vec<Type>, Values) = params.into_iter().unzip();
         let mut statements = self.statements.borrow_mut();
         if !statements.contains_key(sql) {
@@ -198,7 +198,7 @@ fn driven((client, connection): (Client, impl Future<Output: Send> + Send + 'sta
     client
 }
 
-fn typed(param: Param) -> (Type, Box<dyn ToSql + Send + Sync>) {
+fn typed(param: Param) -> Typed {
     match param {
         Param::Int(number) => (Type::INT8, Box::new(number)),
         Param::Text(text) => (Type::TEXT, Box::new(text.map(Cow::into_owned))),
