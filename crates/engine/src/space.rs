@@ -84,7 +84,7 @@ impl Space {
             }
             *current = workspace.clone();
         }
-        self.room.close_where(|seat| seat.check(&workspace).err());
+        self.room.close_where(|peer| peer.check(&workspace).err());
         self.wake_all();
         self.follow_sources();
         self.scheduler.wake();

@@ -1,6 +1,6 @@
 //! Private channels, as the bus's verbs change and read them.
 
-use super::{Seat, queries};
+use super::{Peer, queries};
 use crate::chat::View;
 use crate::{signal::Signal, space::Space};
 use std::sync::Arc;
@@ -22,8 +22,8 @@ pub(super) enum Step {
 }
 
 /// Takes the step, and tells the asker who the members are then.
-pub(super) fn change(tx: &mut Tx, space: &Arc<Space>, seat: &Arc<Seat>, typed: &str, step: &Step) -> Result<()> {
-    let (name, asker) = (typed.trim(), seat.party.name());
+pub(super) fn change(tx: &mut Tx, space: &Arc<Space>, peer: &Arc<Peer>, typed: &str, step: &Step) -> Result<()> {
+    let (name, asker) = (typed.trim(), peer.party.name());
     let thread = match (step, channels::find(tx, tx.id(), name)?) {
         (Step::Create { label }, None) => create(tx, name, label, asker)?,
         (Step::Create { .. }, Some(_)) => {
@@ -41,8 +41,8 @@ pub(super) fn change(tx: &mut Tx, space: &Arc<Space>, seat: &Arc<Seat>, typed: &
         (Step::Leave, _) => return Err(Error::not_in_channel(name)),
     };
     let members = if matches!(step, Step::Leave) { Vec::new() } else { threads::members(tx, thread)? };
-    let (seat, notice) = (seat.clone(), Notice::ChannelResult { channel: name.into(), ok: true, members });
-    tx.on_commit(move || seat.tell(&notice, "done"));
+    let (peer, notice) = (peer.clone(), Notice::ChannelResult { channel: name.into(), ok: true, members });
+    tx.on_commit(move || peer.tell(&notice, "done"));
     Ok(())
 }
 
@@ -89,15 +89,15 @@ fn leave(tx: &mut Tx, space: &Arc<Space>, channel: &str, thread: ThreadId, name:
     Ok(thread)
 }
 
-pub(super) fn list(db: &Db, space: &Space, seat: &Seat) -> Result<Notice> {
-    let labels = channels::of_member(db, space.id, seat.party.name())?;
+pub(super) fn list(db: &Db, space: &Space, peer: &Peer) -> Result<Notice> {
+    let labels = channels::of_member(db, space.id, peer.party.name())?;
     Ok(Notice::ChannelList { channels: labels.keys().cloned().collect(), labels })
 }
 
-pub(super) fn history(db: &Db, space: &Space, seat: &Seat, typed: &str, limit: Option<usize>) -> Result<Notice> {
+pub(super) fn history(db: &Db, space: &Space, peer: &Peer, typed: &str, limit: Option<usize>) -> Result<Notice> {
     let workspace = space.workspace();
-    let thread = seat.party.channel(db, &workspace, typed.trim())?;
-    let view = View::of_thread(db, &workspace, &seat.party, thread.id)?;
+    let thread = peer.party.channel(db, &workspace, typed.trim())?;
+    let view = View::of_thread(db, &workspace, &peer.party, thread.id)?;
     let limit = limit.unwrap_or(USUAL_MESSAGES).min(MOST_MESSAGES);
     let (mut messages, truncated) = queries::snapshot(space, view.walk(Span::before(MessageId::MAX)), limit, |_| true)?;
     messages.reverse();

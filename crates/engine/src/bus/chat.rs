@@ -1,6 +1,6 @@
 //! A chat that came over the bus, on its way into the log.
 
-use super::{Seat, receipts};
+use super::{Peer, receipts};
 use crate::chat::{Address, Outgoing, acknowledge_seen};
 use crate::space::Space;
 use std::sync::Arc;
@@ -40,19 +40,19 @@ impl BusChat {
         Self { address, content, metadata, extra: String::new(), receipt_requested: false, retry: None }
     }
 
-    pub fn store(&self, tx: &mut Tx, space: &Arc<Space>, seat: &Arc<Seat>) -> Result<()> {
-        let sender = &seat.party;
+    pub fn store(&self, tx: &mut Tx, space: &Arc<Space>, peer: &Arc<Peer>) -> Result<()> {
+        let sender = &peer.party;
         if let Some(retry) = &self.retry
             && let Some(first) = retry.earlier(tx, tx.id(), sender.name())?
         {
-            report_duplicate(tx, seat, retry, first);
+            report_duplicate(tx, peer, retry, first);
             return Ok(());
         }
         let (route, quoted) = self.address.resolve(tx, &tx.workspace(), sender)?;
         let outgoing = Outgoing {
             metadata: self.metadata.clone(),
             quoted,
-            origin: Some(seat.clone()),
+            origin: Some(peer.clone()),
             extra: self.extra.clone(),
             receipt_requested: self.receipt_requested,
             ..Outgoing::new(sender, route, self.content.clone())
@@ -66,7 +66,7 @@ impl BusChat {
             target: self.address.target.as_deref().unwrap_or(name::ALL),
             client_msg_id: self.retry.as_ref().map(|retry| &*retry.key),
         });
-        receipts::account_for(tx, space, seat, &sent, asked)
+        receipts::account_for(tx, space, peer, &sent, asked)
     }
 }
 
@@ -79,8 +79,8 @@ pub(crate) fn address_of(envelope: &Envelope) -> Result<Address> {
     Ok(Address { target, thread_id, reply_to_id, channel: channel.map(|channel| channel.trim().into()) })
 }
 
-fn report_duplicate(tx: &mut Tx, seat: &Arc<Seat>, retry: &Retry, msg_id: MessageId) {
+fn report_duplicate(tx: &mut Tx, peer: &Arc<Peer>, retry: &Retry, msg_id: MessageId) {
     let notice = Notice::System { duplicate: true, client_msg_id: retry.key.clone(), msg_id, seq: bus::seq_of(msg_id) };
-    let seat = seat.clone();
-    tx.on_commit(move || seat.tell(&notice, "this chat was sent before"));
+    let peer = peer.clone();
+    tx.on_commit(move || peer.tell(&notice, "this chat was sent before"));
 }

@@ -2,7 +2,7 @@
 
 use super::chat::BusChat;
 use super::pipeline::Pipeline;
-use super::{Seat, verbs, visitors};
+use super::{Peer, verbs, visitors};
 use crate::space::Space;
 use crate::streams::Producer;
 use std::{sync::Arc, time::Instant};
@@ -15,15 +15,15 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(space: Arc<Space>, seat: Arc<Seat>) -> Self {
-        Self { producer: Producer::new(space.clone(), seat.clone()), line: Pipeline::new(space, seat) }
+    pub(super) fn new(space: Arc<Space>, peer: Arc<Peer>) -> Self {
+        Self { producer: Producer::new(space.clone(), peer.clone()), line: Pipeline::new(space, peer) }
     }
 
     /// Acts on one frame. It waits when the sender must be slowed. A frame that is refused gets an `error`.
     pub async fn receive(&mut self, frame: &str) {
         if let Err(error) = self.act(frame).await {
             self.settle().await;
-            self.line.seat.refuse(&error, Fault::about(frame));
+            self.line.peer.refuse(&error, Fault::about(frame));
         }
     }
 
@@ -50,10 +50,10 @@ impl Connection {
     async fn act(&mut self, frame: &str) -> Result<()> {
         let frame = json::admit(frame, self.line.space.limits.json_depth)?;
         let envelope = Envelope::parse(&frame)?;
-        if envelope.text(Field::Sender)?.is_some_and(|sender| sender != self.line.seat.name) {
+        if envelope.text(Field::Sender)?.is_some_and(|sender| sender != self.line.peer.name) {
             self.settle().await;
-            self.line.seat.tell(&Notice::NameConflict, "a connection keeps the name that it signed in with");
-            self.line.seat.outbox.close(Close::NAME_SWITCH);
+            self.line.peer.tell(&Notice::NameConflict, "a connection keeps the name that it signed in with");
+            self.line.peer.outbox.close(Close::NAME_SWITCH);
             return Ok(());
         }
         let verb = envelope.text(Field::Type)?.ok_or_else(|| Error::bad_request("the frame has no type"))?;
@@ -79,14 +79,14 @@ async fn chat(line: &Pipeline, envelope: &Envelope<'_>, bytes: usize) -> Result<
         ..Fault::default()
     };
     let chat = BusChat::parse(envelope, &line.space.limits)?;
-    line.change(bytes, move |tx, space, seat| chat.store(tx, space, seat), |seat, error| seat.refuse(&error, about))
+    line.change(bytes, move |tx, space, peer| chat.store(tx, space, peer), |peer, error| peer.refuse(&error, about))
         .await
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
         self.producer.abort_all("the producer disconnected");
-        let Pipeline { space, seat, .. } = &self.line;
-        space.room.leave(seat, |was_last| visitors::record_departure(space, seat, was_last));
+        let Pipeline { space, peer, .. } = &self.line;
+        space.room.leave(peer, |was_last| visitors::record_departure(space, peer, was_last));
     }
 }

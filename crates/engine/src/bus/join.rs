@@ -1,7 +1,7 @@
-//! The handshake: from a first frame to a seat in the room.
+//! The handshake: from a first frame to a place in the room.
 
 use super::greeting::Greeting;
-use super::{Connection, Frames, Outbox, Seat, visitors};
+use super::{Connection, Frames, Outbox, Peer, visitors};
 use crate::accounts::Holder;
 use crate::chat::Party;
 use crate::space::Space;
@@ -27,7 +27,7 @@ const FAILOVER_TAKES: Duration = Duration::from_secs(4);
 const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(10);
 
 /// It starts anywhere, so that no two nodes use one id.
-static NEXT_SEAT: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(rand::random::<u64>() >> 2));
+static NEXT_PEER: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(rand::random::<u64>() >> 2));
 
 /// Why a connection is turned away, and the frame that says so first.
 struct Refusal {
@@ -88,26 +88,26 @@ impl Hub {
         let Some((space, holder)) = self.identify(token) else {
             return Err(Refusal::new(Close::AUTH_DENIED, Notice::AuthDenied, "the token is missing, wrong or revoked"));
         };
-        let seat = Arc::new(new_seat(&space, holder, &registration, outbox)?);
-        wait_for_name(&space, &seat).await?;
-        let lease = check_lease(&space, &seat, &registration).await?;
-        let (arrival, recorded) = space.room.enter(&seat, || {
-            let (space, seat, lease_hash) = (space.clone(), seat.clone(), lease.as_ref().map(text::digest));
-            self.services.store.write(space.id, move |tx| record_arrival(tx, &space, &seat, lease_hash.as_deref()))
+        let peer = Arc::new(new_peer(&space, holder, &registration, outbox)?);
+        wait_for_name(&space, &peer).await?;
+        let lease = check_lease(&space, &peer, &registration).await?;
+        let (arrival, recorded) = space.room.enter(&peer, || {
+            let (space, peer, lease_hash) = (space.clone(), peer.clone(), lease.as_ref().map(text::digest));
+            self.services.store.write(space.id, move |tx| record_arrival(tx, &space, &peer, lease_hash.as_deref()))
         })?;
         // From here on, dropping the connection frees the name.
-        let connection = Connection::new(space.clone(), seat.clone());
+        let connection = Connection::new(space.clone(), peer.clone());
         let last_message = recorded.await?;
-        seat.check(&space.workspace())?;
+        peer.check(&space.workspace())?;
         if space.stopping.is_cancelled() {
             return Err(Close::SHUTTING_DOWN.into());
         }
-        if seat.party.actor.is_person() {
-            space.room.relays.admit(&space, &seat);
+        if peer.party.actor.is_person() {
+            space.room.relays.admit(&space, &peer);
         }
-        let reads_own_mailbox = registration.mailbox && !seat.watches;
+        let reads_own_mailbox = registration.mailbox && !peer.watches;
         let mail = reads_own_mailbox.then(|| (bus::message_at(registration.since_seq.unwrap_or(0)), last_message));
-        let greeting = Greeting { space, seat, lease: lease.filter(|_| registration.lease), arrival, mail };
+        let greeting = Greeting { space, peer, lease: lease.filter(|_| registration.lease), arrival, mail };
         // A mailbox client acknowledges as it reads, so its frames must be read while its mail is replayed.
         if reads_own_mailbox {
             tokio::spawn(greeting.send());
@@ -118,7 +118,7 @@ impl Hub {
     }
 }
 
-fn new_seat(space: &Space, holder: Holder, registration: &Registration, outbox: &Arc<Outbox>) -> Result<Seat, Refusal> {
+fn new_peer(space: &Space, holder: Holder, registration: &Registration, outbox: &Arc<Outbox>) -> Result<Peer, Refusal> {
     registration.check()?;
     let (workspace, name) = (space.workspace(), &registration.sender);
     let mut party = Party::from(actor(&workspace, &holder, name)?);
@@ -126,8 +126,8 @@ fn new_seat(space: &Space, holder: Holder, registration: &Registration, outbox: 
         party.roles = roles.iter().map(|role| role.trim().into()).filter(|role: &String| !role.is_empty()).collect();
     }
     let watches = registration.watch && party.actor.is_person();
-    Ok(Seat {
-        id: NEXT_SEAT.fetch_add(1, Relaxed),
+    Ok(Peer {
+        id: NEXT_PEER.fetch_add(1, Relaxed),
         elsewhere: None,
         takes_over: registration.takeover,
         name: name.clone(),
@@ -158,15 +158,15 @@ fn actor(workspace: &Workspace, holder: &Holder, sender: &str) -> Result<Actor, 
     Err(Refusal::of_name(Close::RESERVED, sentence))
 }
 
-async fn wait_for_name(space: &Space, seat: &Seat) -> synapse_core::Result<()> {
-    let other_node = || space.room.node_holding(&seat.name);
+async fn wait_for_name(space: &Space, peer: &Peer) -> synapse_core::Result<()> {
+    let other_node = || space.room.node_holding(&peer.name);
     let wait = async |patience| {
         let until = Instant::now() + patience;
         while other_node().is_some() && Instant::now() < until {
             tokio::time::sleep(LOOK_AGAIN_AFTER).await;
         }
     };
-    if seat.takes_over || seat.party.actor.is_person() {
+    if peer.takes_over || peer.party.actor.is_person() {
         return Ok(());
     }
     wait(LEAVING_TAKES).await;
@@ -179,11 +179,11 @@ async fn wait_for_name(space: &Space, seat: &Seat) -> synapse_core::Result<()> {
 }
 
 /// The secret that will reserve the name, if any. A person's name needs none.
-async fn check_lease(space: &Space, seat: &Seat, registration: &Registration) -> Result<Option<String>, Refusal> {
-    if seat.party.actor.is_person() {
+async fn check_lease(space: &Space, peer: &Peer, registration: &Registration) -> Result<Option<String>, Refusal> {
+    if peer.party.actor.is_person() {
         return Ok(None);
     }
-    let (workspace, name) = (space.id, seat.name.clone());
+    let (workspace, name) = (space.id, peer.name.clone());
     let stored = space.store.read(move |db| names::lease(db, workspace, &name, Timestamp::now() - LEASE_LASTS)).await?;
     match (stored, &registration.owner_lease) {
         (None, _) => Ok(registration.lease.then(secret::random)),
@@ -196,23 +196,23 @@ async fn check_lease(space: &Space, seat: &Seat, registration: &Registration) ->
 fn record_arrival(
     tx: &mut Tx,
     space: &Arc<Space>,
-    seat: &Seat,
+    peer: &Peer,
     lease_hash: Option<&str>,
 ) -> synapse_core::Result<MessageId> {
-    if space.cluster.is_some() && seat.outbox.is_closed() {
+    if space.cluster.is_some() && peer.outbox.is_closed() {
         return Err(Error::conflict("the name has just been taken on another node"));
     }
-    visitors::tell_of_arrival(tx, space, seat)?;
-    names::arrive(tx, &seat.name, &seat.addresses, lease_hash)?;
-    receipts::clear_dead_letters(tx, &seat.addresses)?;
-    match &seat.holder {
+    visitors::tell_of_arrival(tx, space, peer)?;
+    names::arrive(tx, &peer.name, &peer.addresses, lease_hash)?;
+    receipts::clear_dead_letters(tx, &peer.addresses)?;
+    match &peer.holder {
         Holder::Guest(token) => tokens::note_bus_token_used(tx, *token)?,
-        Holder::Member(member) if member.roles != *seat.party.roles => {
-            members::set_roles(tx, member.id, &seat.party.roles)?;
+        Holder::Member(member) if member.roles != *peer.party.roles => {
+            members::set_roles(tx, member.id, &peer.party.roles)?;
             space.renew(tx)?;
         }
         Holder::Member(_) => {}
     }
-    seat.is_live.store(true, Relaxed);
-    tx.workspace().paused.get(seat.party.name()).map_or_else(|| messages::last_id(tx), |&last| Ok(last))
+    peer.is_live.store(true, Relaxed);
+    tx.workspace().paused.get(peer.party.name()).map_or_else(|| messages::last_id(tx), |&last| Ok(last))
 }

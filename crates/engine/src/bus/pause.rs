@@ -1,6 +1,6 @@
 //! Holding an agent's deliveries. They stay in the log, and come when it is resumed.
 
-use super::{Frames, Seat};
+use super::{Frames, Peer};
 use crate::accounts::announce_status;
 use crate::chat::View;
 use crate::{AsPerson, reactions};
@@ -57,26 +57,26 @@ pub(crate) fn catch_up(
     through: MessageId,
 ) -> impl FnOnce() + use<> {
     let span = Span { after, before: MessageId(through.0 + 1), newest_first: false };
-    let seats = space.room.seats_of(name).into_iter().filter(|seat| seat.is_live() && !seat.is_visitor());
-    let missed: Vec<_> = seats.map(|seat| (missed(db, space, &space.workspace(), &seat, span), seat)).collect();
+    let peers = space.room.peers_of(name).into_iter().filter(|peer| peer.is_live() && !peer.is_visitor());
+    let missed: Vec<_> = peers.map(|peer| (missed(db, space, &space.workspace(), &peer, span), peer)).collect();
     move || {
-        for (frames, seat) in missed {
+        for (frames, peer) in missed {
             match frames {
-                Ok(Some(frames)) => frames.into_iter().for_each(|frame| seat.outbox.push(frame)),
-                Ok(None) => seat.outbox.close(Close::TOO_SLOW),
-                Err(_) => seat.outbox.close(Close::UNAVAILABLE),
+                Ok(Some(frames)) => frames.into_iter().for_each(|frame| peer.outbox.push(frame)),
+                Ok(None) => peer.outbox.close(Close::TOO_SLOW),
+                Err(_) => peer.outbox.close(Close::UNAVAILABLE),
             }
         }
     }
 }
 
 /// `None` if they are too many.
-fn missed(db: &Db, space: &Space, workspace: &Workspace, seat: &Seat, span: Span) -> Result<Option<Vec<Bytes>>> {
-    let (mut frames, mut bytes, name) = (BTreeMap::new(), 0, seat.party.name());
+fn missed(db: &Db, space: &Space, workspace: &Workspace, peer: &Peer, span: Span) -> Result<Option<Vec<Bytes>>> {
+    let (mut frames, mut bytes, name) = (BTreeMap::new(), 0, peer.party.name());
     for thread in threads::of_member(db, workspace.id, name, usize::MAX)?.into_iter().chain([workspace.main]) {
-        for entry in View::of_thread(db, workspace, &seat.party, thread)?.walk(span) {
+        for entry in View::of_thread(db, workspace, &peer.party, thread)?.walk(span) {
             let entry = entry?;
-            if entry.message.is_from(name) || (entry.channel.is_some() && seat.is_sidecar()) {
+            if entry.message.is_from(name) || (entry.channel.is_some() && peer.is_sidecar()) {
                 continue;
             }
             let reaction = reactions::beside(db, workspace, name, &entry.message)?;

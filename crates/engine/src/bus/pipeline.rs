@@ -1,6 +1,6 @@
 //! Keeps one connection's requests in order, while its changes share a sync.
 
-use super::Seat;
+use super::Peer;
 use crate::space::Space;
 use std::sync::Arc;
 use synapse_core::bus::Notice;
@@ -14,27 +14,27 @@ const FRAME_WEIGHT: usize = 16 << 10;
 
 pub(super) struct Pipeline {
     pub space: Arc<Space>,
-    pub seat: Arc<Seat>,
+    pub peer: Arc<Peer>,
     in_flight: Arc<Semaphore>,
 }
 
 impl Pipeline {
-    pub fn new(space: Arc<Space>, seat: Arc<Seat>) -> Self {
-        Self { space, seat, in_flight: Arc::new(Semaphore::new(IN_FLIGHT as usize)) }
+    pub fn new(space: Arc<Space>, peer: Arc<Peer>) -> Self {
+        Self { space, peer, in_flight: Arc::new(Semaphore::new(IN_FLIGHT as usize)) }
     }
 
     /// Queues the change that a frame of `bytes` asks for, without waiting for it.
     pub async fn change(
         &self,
         bytes: usize,
-        mut work: impl FnMut(&mut Tx, &Arc<Space>, &Arc<Seat>) -> Result<()> + Send + 'static,
-        refuse: impl FnOnce(&Seat, Error) + Send + 'static,
+        mut work: impl FnMut(&mut Tx, &Arc<Space>, &Arc<Peer>) -> Result<()> + Send + 'static,
+        refuse: impl FnOnce(&Peer, Error) + Send + 'static,
     ) -> Result<()> {
         let weight = IN_FLIGHT.min(1 + (bytes / FRAME_WEIGHT) as u32);
         let place = self.in_flight.clone().acquire_many_owned(weight).await.map_err(Error::bug)?;
-        let (space, seat, asker) = (self.space.clone(), self.seat.clone(), self.seat.clone());
-        let allowed = move |tx: &mut Tx| match seat.check(&tx.workspace()) {
-            Ok(()) => work(tx, &space, &seat),
+        let (space, peer, asker) = (self.space.clone(), self.peer.clone(), self.peer.clone());
+        let allowed = move |tx: &mut Tx| match peer.check(&tx.workspace()) {
+            Ok(()) => work(tx, &space, &peer),
             Err(_) => Err(Error::unauthenticated("this credential has been revoked")),
         };
         self.space.store.submit(self.space.id, allowed, move |outcome| {
@@ -47,11 +47,11 @@ impl Pipeline {
     }
 
     /// Answers a question, after all that the connection sent before.
-    pub async fn answer(&self, ask: impl FnOnce(&Db, &Space, &Seat) -> Result<Notice> + Send + 'static) -> Result<()> {
+    pub async fn answer(&self, ask: impl FnOnce(&Db, &Space, &Peer) -> Result<Notice> + Send + 'static) -> Result<()> {
         self.settle().await;
-        self.seat.outbox.room().await;
-        let (space, seat) = (self.space.clone(), self.seat.clone());
-        self.seat.tell(&self.space.store.read(move |db| ask(db, &space, &seat)).await?, "");
+        self.peer.outbox.room().await;
+        let (space, peer) = (self.space.clone(), self.peer.clone());
+        self.peer.tell(&self.space.store.read(move |db| ask(db, &space, &peer)).await?, "");
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! The bus's questions about who is there and what was said.
 
-use super::Seat;
+use super::Peer;
 use crate::chat::View;
 use crate::space::Space;
 use serde_json::Value;
@@ -15,15 +15,15 @@ const MAILBOXES_SHOWN: usize = 10_000;
 const FILTERED_CHATS: usize = 10_000;
 
 pub(super) fn who(db: &Db, space: &Space) -> Result<Notice> {
-    let seats = space.room.everyone();
-    let mut online_agents: Vec<String> = seats.iter().map(|seat| seat.name.clone()).collect();
+    let peers = space.room.everyone();
+    let mut online_agents: Vec<String> = peers.iter().map(|peer| peer.name.clone()).collect();
     online_agents.dedup();
-    let with_roles = seats.iter().filter(|seat| !seat.party.roles.is_empty());
-    let wakes = seats.iter().filter_map(|seat| Some((seat.name.clone(), seat.wake_capability.clone()?)));
+    let with_roles = peers.iter().filter(|peer| !peer.party.roles.is_empty());
+    let wakes = peers.iter().filter_map(|peer| Some((peer.name.clone(), peer.wake_capability.clone()?)));
     Ok(Notice::WhoSnapshot(Who {
         online_agents,
-        connected_clients: seats.len(),
-        agent_roles: with_roles.map(|seat| (seat.name.clone(), seat.party.roles.to_vec())).collect(),
+        connected_clients: peers.len(),
+        agent_roles: with_roles.map(|peer| (peer.name.clone(), peer.party.roles.to_vec())).collect(),
         mailbox_pending: mail::pending(db, space.id, MAILBOXES_SHOWN)?.into_iter().collect(),
         wake_capabilities: wakes.collect(),
         hub_version: env!("CARGO_PKG_VERSION").into(),
@@ -36,9 +36,9 @@ pub(super) struct Wanted {
     pub client_msg_id: Option<String>,
 }
 
-pub(super) fn history(db: &Db, space: &Space, seat: &Seat, wanted: &Wanted) -> Result<Notice> {
+pub(super) fn history(db: &Db, space: &Space, peer: &Peer, wanted: &Wanted) -> Result<Notice> {
     let workspace = space.workspace();
-    let mut view = View::of_thread(db, &workspace, &seat.party, workspace.main)?;
+    let mut view = View::of_thread(db, &workspace, &peer.party, workspace.main)?;
     if let Some(target) = &wanted.target {
         view = view.narrowed(labels_of(target));
     }
@@ -61,9 +61,9 @@ fn labels_of(target: &str) -> Vec<Label> {
     }
 }
 
-pub(super) fn resume(db: &Db, space: &Space, seat: &Seat, since: u64) -> Result<Notice> {
+pub(super) fn resume(db: &Db, space: &Space, peer: &Peer, since: u64) -> Result<Notice> {
     let workspace = space.workspace();
-    let view = View::of_thread(db, &workspace, &seat.party, workspace.main)?;
+    let view = View::of_thread(db, &workspace, &peer.party, workspace.main)?;
     let walk = view.walk(Span::after(MessageId(since.try_into().unwrap_or(i64::MAX))));
     let (messages, truncated) = snapshot(space, walk, usize::MAX, |_| true)?;
     Ok(Notice::ResumeSnapshot { since, messages, truncated })

@@ -1,6 +1,6 @@
 //! Telling a sender what became of a chat.
 
-use super::{Frames, Seat};
+use super::{Frames, Peer};
 use crate::chat::Sent;
 use crate::space::Space;
 use bytes::Bytes;
@@ -21,11 +21,11 @@ pub(super) struct Asked<'a> {
 pub(super) fn account_for(
     tx: &mut Tx,
     space: &Space,
-    seat: &Arc<Seat>,
+    peer: &Arc<Peer>,
     sent: &Sent,
     asked: Option<Asked>,
 ) -> Result<()> {
-    let (route, id, sender) = (&sent.route, sent.entry.message.id, seat.party.name());
+    let (route, id, sender) = (&sent.route, sent.entry.message.id, peer.party.name());
     if asked.is_none() && !route.is_directed() {
         return Ok(());
     }
@@ -44,14 +44,14 @@ pub(super) fn account_for(
         [] => "stored; no recipient is online",
         _ => "delivered",
     };
-    let wakes = sent.seats.iter().filter_map(|seat| Some((seat.party.name().into(), seat.wake_capability.clone()?)));
+    let wakes = sent.peers.iter().filter_map(|peer| Some((peer.party.name().into(), peer.wake_capability.clone()?)));
     let receipt = Receipt {
         dead_lettered,
         recipient_wake_capabilities: wakes.collect(),
         ..Receipt::new(id, route.channel.as_deref().unwrap_or(target), client_msg_id, recipients, false)
     };
-    let seat = seat.clone();
-    tx.on_commit(move || seat.tell(&Notice::DeliveryReceipt(receipt), sentence));
+    let peer = peer.clone();
+    tx.on_commit(move || peer.tell(&Notice::DeliveryReceipt(receipt), sentence));
     Ok(())
 }
 
@@ -65,8 +65,8 @@ pub(super) fn deferred(due: &Due, hub_id: &str) -> Bytes {
 pub(crate) fn send_due_receipts(space: &Space, due: Vec<Due>) {
     let mut sent = Vec::new();
     for due in due {
-        for seat in space.room.seats_of(&due.sender).iter().filter(|seat| !seat.is_sidecar() && !seat.is_visitor()) {
-            seat.outbox.push(deferred(&due, &space.hub_id));
+        for peer in space.room.peers_of(&due.sender).iter().filter(|peer| !peer.is_sidecar() && !peer.is_visitor()) {
+            peer.outbox.push(deferred(&due, &space.hub_id));
             sent.push(due.message);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::channels::{self, Step};
 use super::pipeline::Pipeline;
-use super::{Seat, queries, work};
+use super::{Peer, queries, work};
 use crate::chat::{acknowledge_mail, acknowledge_seen};
 use crate::space::Space;
 use crate::work::{board, confirm_release, manifest, state};
@@ -17,14 +17,14 @@ pub(super) async fn act(line: &Pipeline, verb: &str, frame: &str) -> Result<()> 
     let perform = async |request| work::perform(line, request, frame).await;
     match json::object(frame)? {
         Request::Heartbeat => {
-            line.seat.party.actor.member().into_iter().for_each(|member| line.space.bells.of(member.id).note_seen());
+            line.peer.party.actor.member().into_iter().for_each(|member| line.space.bells.of(member.id).note_seen());
             Ok(())
         }
         Request::Ack { seq, .. } => {
             line.change(
                 0,
-                move |tx, space, seat| ack(tx, space, seat, seq),
-                |seat, error| seat.refuse(&error, Fault::default()),
+                move |tx, space, peer| ack(tx, space, peer, seq),
+                |peer, error| peer.refuse(&error, Fault::default()),
             )
             .await
         }
@@ -32,10 +32,10 @@ pub(super) async fn act(line: &Pipeline, verb: &str, frame: &str) -> Result<()> 
         Request::WhoRequest => line.answer(|db, space, _| queries::who(db, space)).await,
         Request::HistoryRequest { limit, history_target, history_client_msg_id } => {
             let wanted = queries::Wanted { limit, target: history_target, client_msg_id: history_client_msg_id };
-            line.answer(move |db, space, seat| queries::history(db, space, seat, &wanted)).await
+            line.answer(move |db, space, peer| queries::history(db, space, peer, &wanted)).await
         }
         Request::ResumeRequest { since } => {
-            line.answer(move |db, space, seat| queries::resume(db, space, seat, since)).await
+            line.answer(move |db, space, peer| queries::resume(db, space, peer, since)).await
         }
 
         Request::ChannelCreate { channel, label } => {
@@ -49,8 +49,8 @@ pub(super) async fn act(line: &Pipeline, verb: &str, frame: &str) -> Result<()> 
         Request::ChannelListRequest => line.answer(channels::list).await,
         Request::ChannelHistoryRequest { channel, limit } => {
             let refusal = channels::refusal(&channel);
-            match line.answer(move |db, space, seat| channels::history(db, space, seat, &channel, limit)).await {
-                Err(error) if error.code == Code::NotFound => line.seat.tell(&refusal, &error.detail),
+            match line.answer(move |db, space, peer| channels::history(db, space, peer, &channel, limit)).await {
+                Err(error) if error.code == Code::NotFound => line.peer.tell(&refusal, &error.detail),
                 outcome => outcome?,
             }
             Ok(())
@@ -63,9 +63,9 @@ pub(super) async fn act(line: &Pipeline, verb: &str, frame: &str) -> Result<()> 
         Request::Release(request) => perform(request.map(Operation::Release)).await,
         Request::WaitRequest { task_id } => work::wait(line, task_id).await,
         Request::StateRequest { request_id, release_confirmation: question } => {
-            line.answer(move |db, space, seat| {
+            line.answer(move |db, space, peer| {
                 let snapshot = question.is_none().then(|| state(db, space)).transpose()?;
-                let confirmed = question.map(|question| confirm_release(db, space, seat.party.name(), question));
+                let confirmed = question.map(|question| confirm_release(db, space, peer.party.name(), question));
                 Ok(Notice::StateSnapshot {
                     request_id,
                     snapshot,
@@ -103,18 +103,18 @@ pub(super) async fn act(line: &Pipeline, verb: &str, frame: &str) -> Result<()> 
 async fn change_channel(line: &Pipeline, channel: String, step: Step, frame: &str) -> Result<()> {
     let (refusal, about) = (channels::refusal(&channel), Fault { channel: Some(channel.clone()), ..Fault::default() });
     let change =
-        move |tx: &mut Tx, space: &Arc<Space>, seat: &Arc<Seat>| channels::change(tx, space, seat, &channel, &step);
-    line.change(frame.len(), change, move |seat, error| seat.deny(&error, Some(refusal), about)).await
+        move |tx: &mut Tx, space: &Arc<Space>, peer: &Arc<Peer>| channels::change(tx, space, peer, &channel, &step);
+    line.change(frame.len(), change, move |peer, error| peer.deny(&error, Some(refusal), about)).await
 }
 
 /// A sidecar only wakes its owner, so its `ack` settles the mailbox and leaves the message unread for poll.
-fn ack(tx: &mut Tx, space: &Arc<Space>, seat: &Seat, seq: u64) -> Result<()> {
+fn ack(tx: &mut Tx, space: &Arc<Space>, peer: &Peer, seq: u64) -> Result<()> {
     let id = bus::message_at(seq);
     match messages::sender(tx, id)? {
-        Some(sender) if sender != seat.party.name() && seat.is_sidecar() => {
-            acknowledge_mail(tx, space, &seat.party, &[id])
+        Some(sender) if sender != peer.party.name() && peer.is_sidecar() => {
+            acknowledge_mail(tx, space, &peer.party, &[id])
         }
-        Some(sender) if sender != seat.party.name() => acknowledge_seen(tx, space, &seat.party, &[id]),
+        Some(sender) if sender != peer.party.name() => acknowledge_seen(tx, space, &peer.party, &[id]),
         _ => Ok(()),
     }
 }

@@ -1,8 +1,8 @@
-//! The connections of other nodes. Each has a seat in this node's room too, so presence needs no second version.
+//! The connections of other nodes. Each is a peer in this node's room too, so presence needs no second version.
 //!
 //! Arrivals and departures go through the feed, and so every node sees them in the same order.
 
-use super::{Outbox, Seat};
+use super::{Outbox, Peer};
 use crate::accounts::Holder;
 use crate::chat::Party;
 use crate::signal::News;
@@ -30,26 +30,26 @@ pub(crate) struct Visitor {
 }
 
 /// Part of the job that records an arrival.
-pub(super) fn tell_of_arrival(tx: &mut Tx, space: &Space, seat: &Seat) -> Result<()> {
+pub(super) fn tell_of_arrival(tx: &mut Tx, space: &Space, peer: &Peer) -> Result<()> {
     let Some(cluster) = &space.cluster else { return Ok(()) };
     let visitor = Visitor {
-        id: seat.id,
+        id: peer.id,
         node: cluster.node(),
-        name: seat.name.clone(),
-        member: seat.party.actor.member().map(|member| member.id),
-        roles: seat.party.roles.clone(),
-        addresses: seat.addresses.clone(),
-        watches: seat.watches,
-        wake_capability: seat.wake_capability.clone(),
+        name: peer.name.clone(),
+        member: peer.party.actor.member().map(|member| member.id),
+        roles: peer.party.roles.clone(),
+        addresses: peer.addresses.clone(),
+        watches: peer.watches,
+        wake_capability: peer.wake_capability.clone(),
     };
-    connections::add(tx, seat.id, visitor.node, &visitor)?;
+    connections::add(tx, peer.id, visitor.node, &visitor)?;
     tx.signal(|| News::Arrived(visitor));
     Ok(())
 }
 
 /// Queues the record that a connection of this node's has ended. `was_last` tells that its name is now free here.
-pub(super) fn record_departure(space: &Arc<Space>, seat: &Seat, was_last: bool) {
-    let (id, name) = (seat.id, seat.name.clone());
+pub(super) fn record_departure(space: &Arc<Space>, peer: &Peer, was_last: bool) {
+    let (id, name) = (peer.id, peer.name.clone());
     if space.cluster.is_none() {
         return drop(was_last.then(|| space.store.write(space.id, move |tx| names::leave(tx, &name))));
     }
@@ -75,7 +75,7 @@ fn depart(tx: &mut Tx, space: &Arc<Space>, id: u64, name: &str) -> Result<()> {
         tx.signal(|| News::Left(id));
         if space
             .room
-            .seats_of(name::owner(name))
+            .peers_of(name::owner(name))
             .iter()
             .all(|other| other.id == id || other.name != name || !other.is_live())
         {
@@ -93,19 +93,19 @@ pub(crate) fn clear_orphans(tx: &mut Tx, space: &Arc<Space>) -> Result<()> {
 /// For a node that starts afresh in a workspace. Its own connections may have missed messages, and are closed.
 pub(crate) fn meet_visitors(db: &Db, space: &Arc<Space>) -> Result<()> {
     let visitors: Vec<Visitor> = connections::all(db, space.id)?;
-    space.room.close_where(|seat| seat.is_live().then_some(Close::UNAVAILABLE));
-    space.room.everyone().iter().for_each(|seat| space.room.forget_visitor(seat.id));
+    space.room.close_where(|peer| peer.is_live().then_some(Close::UNAVAILABLE));
+    space.room.everyone().iter().for_each(|peer| space.room.forget_visitor(peer.id));
     visitors.into_iter().for_each(|visitor| welcome_visitor(space, visitor));
     Ok(())
 }
 
 pub(crate) fn welcome_visitor(space: &Arc<Space>, visitor: Visitor) {
     let Visitor { id, node, name, member, roles, addresses, watches, wake_capability } = visitor;
-    if space.room.seats_of(name::owner(&name)).iter().any(|seat| seat.id == id) {
+    if space.room.peers_of(name::owner(&name)).iter().any(|peer| peer.id == id) {
         return;
     }
     let member = member.and_then(|id| space.workspace().roster.by_id(id).cloned());
-    let seat = Arc::new(Seat {
+    let peer = Arc::new(Peer {
         id,
         elsewhere: Some(node),
         takes_over: false,
@@ -123,8 +123,8 @@ pub(crate) fn welcome_visitor(space: &Arc<Space>, visitor: Visitor) {
         hub_id: space.hub_id.as_str().into(),
         is_live: AtomicBool::new(true),
     });
-    space.room.admit_visitor(&seat);
-    if seat.party.actor.is_person() {
-        space.room.relays.admit(space, &seat);
+    space.room.admit_visitor(&peer);
+    if peer.party.actor.is_person() {
+        space.room.relays.admit(space, &peer);
     }
 }

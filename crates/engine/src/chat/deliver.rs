@@ -1,7 +1,7 @@
 //! The one way into the log: every door's messages, and the hub's own, are stored and passed on here.
 
 use super::{Party, Posted, Upload, questions};
-use crate::bus::{Frames, Seat};
+use crate::bus::{Frames, Peer};
 use crate::outbox;
 use crate::runs::{self, Request};
 use crate::signal::News;
@@ -26,7 +26,7 @@ pub(crate) struct Outgoing<'a> {
     pub quoted: Option<Entry>,
     pub uploads: &'a [Upload],
     /// For a bus chat: its connection, the fields that are only passed on, and whether it asked for a receipt.
-    pub origin: Option<Arc<Seat>>,
+    pub origin: Option<Arc<Peer>>,
     pub extra: String,
     pub receipt_requested: bool,
     /// For an event's record: what its mind gets beside it.
@@ -38,7 +38,7 @@ pub(crate) struct Sent {
     pub entry: Entry,
     pub route: Route,
     /// The connections that get it live, but for the one that sent it.
-    pub seats: Vec<Arc<Seat>>,
+    pub peers: Vec<Arc<Peer>>,
 }
 
 impl<'a> Outgoing<'a> {
@@ -84,13 +84,13 @@ impl<'a> Outgoing<'a> {
             addresses: if route.kind == ThreadKind::Main { route.addresses.clone() } else { Vec::new() },
             extra,
         };
-        let mut seats = space.room.reached_by(&workspace, &route);
-        seats.retain(|seat| {
-            seat.is_live()
-                && !workspace.is_paused(&seat.party.actor)
-                && origin.as_ref().is_none_or(|origin| origin.id != seat.id)
+        let mut peers = space.room.reached_by(&workspace, &route);
+        peers.retain(|peer| {
+            peer.is_live()
+                && !workspace.is_paused(&peer.party.actor)
+                && origin.as_ref().is_none_or(|origin| origin.id != peer.id)
         });
-        messages::append(tx, &mut entry, &route, |address| answers_to(&seats, address))?;
+        messages::append(tx, &mut entry, &route, |address| answers_to(&peers, address))?;
         if let Some(question) = answered {
             questions::close(tx, space, question, Some(entry.message.id))?;
         }
@@ -103,7 +103,7 @@ impl<'a> Outgoing<'a> {
             runs::request_answer(tx, space, &session, Request::from_inside(entry.message.id))?;
         }
         outbox::follow_message(tx, space, &entry, &route, quoted.as_ref())?;
-        let sent = Rc::new(Sent { entry, route, seats });
+        let sent = Rc::new(Sent { entry, route, peers });
         tx.signal(|| News::Posted(Posted::of(&sent, &workspace, receipt_requested)));
         let (published, space) = (sent.clone(), space.clone());
         tx.on_commit(move || {
@@ -117,15 +117,15 @@ impl<'a> Outgoing<'a> {
 
 impl Sent {
     /// A sender gets its own chat back, except in a channel.
-    pub(super) fn write_to_sockets(&self, space: &Space, view: ChatView, origin: Option<&Arc<Seat>>) {
+    pub(super) fn write_to_sockets(&self, space: &Space, view: ChatView, origin: Option<&Arc<Peer>>) {
         let echo = origin.filter(|_| self.route.kind != ThreadKind::Channel);
         let (mut plain, mut with_reaction) = (None, None);
-        for seat in self.seats.iter().chain(echo).filter(|seat| !seat.watches && !seat.is_visitor()) {
-            let (frame, view) = match view.reaction.is_some() && !seat.party.actor.is_person() {
+        for peer in self.peers.iter().chain(echo).filter(|peer| !peer.watches && !peer.is_visitor()) {
+            let (frame, view) = match view.reaction.is_some() && !peer.party.actor.is_person() {
                 true => (&mut with_reaction, view),
                 false => (&mut plain, ChatView { reaction: None, ..view }),
             };
-            seat.outbox.push(frame.get_or_insert_with(|| Frames::chat(&self.entry, &space.hub_id, view)).clone());
+            peer.outbox.push(frame.get_or_insert_with(|| Frames::chat(&self.entry, &space.hub_id, view)).clone());
         }
         space
             .room
@@ -143,7 +143,7 @@ impl Sent {
             .chain(broadcast)
             .filter(|member| member.is_mind() && !workspace.paused.contains_key(member.account()));
         let polling = minds.filter(|mind| space.bells.of(mind.id).is_polling(now)).map(|mind| &*mind.name);
-        let names = self.seats.iter().map(|seat| seat.party.name()).chain(polling);
+        let names = self.peers.iter().map(|peer| peer.party.name()).chain(polling);
         let mut names: Vec<String> = names.filter(|&name| name != self.entry.message.sender).map(Into::into).collect();
         names.sort();
         names.dedup();
@@ -151,9 +151,9 @@ impl Sent {
     }
 }
 
-fn answers_to(seats: &[Arc<Seat>], address: &str) -> bool {
+fn answers_to(peers: &[Arc<Peer>], address: &str) -> bool {
     let matcher = Matcher::new(address);
-    seats.iter().flat_map(|seat| &seat.addresses).any(|own| matcher.matches(own))
+    peers.iter().flat_map(|peer| &peer.addresses).any(|own| matcher.matches(own))
 }
 
 /// The members that `content` mentions, of those who `may_read` it.

@@ -32,7 +32,7 @@ pub(crate) struct Loaded {
 
 pub(crate) fn load_posted(db: &Db, space: &Space, ids: &[MessageId]) -> Result<HashMap<MessageId, Loaded>> {
     let (workspace, mut loaded) = (space.workspace(), HashMap::default());
-    let entries = messages::load(db, if space.room.has_own_seats() { ids } else { &[] })?;
+    let entries = messages::load(db, if space.room.has_own_peers() { ids } else { &[] })?;
     let quoting = present(db, &Reader::person(space.id, ""), entries.clone())?;
     for (entry, message) in entries.into_iter().zip(quoting) {
         let session = message.event_id().map_or(Ok(None), |_| sessions::find(db, space.id, message.thread_id))?;
@@ -69,10 +69,10 @@ impl Posted {
             addresses: if entry.thread_kind == ThreadKind::Main { entry.addresses.clone() } else { self.names.clone() },
             unmatched: Vec::new(),
         };
-        let mut seats = space.room.reached_by(&space.workspace(), &route);
-        seats.retain(|seat| seat.is_live() && !self.held.iter().any(|held| held == seat.party.actor.account()));
+        let mut peers = space.room.reached_by(&space.workspace(), &route);
+        peers.retain(|peer| peer.is_live() && !self.held.iter().any(|held| held == peer.party.actor.account()));
         let view =
             ChatView { receipt_requested: self.receipt_requested, reaction: reaction.as_ref(), ..ChatView::default() };
-        Sent { entry, route, seats }.write_to_sockets(space, view, None);
+        Sent { entry, route, peers }.write_to_sockets(space, view, None);
     }
 }

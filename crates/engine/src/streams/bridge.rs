@@ -3,7 +3,7 @@
 //! NATS may drop anything, so the far end checks that no byte is missing, and that it keeps hearing of the stream.
 
 use super::relay::Relay;
-use crate::bus::Seat;
+use crate::bus::Peer;
 use crate::cluster::{Cluster, Packet};
 use crate::space::Space;
 use bytes::Bytes;
@@ -96,14 +96,14 @@ impl Bridge {
         cluster: &Arc<Cluster>,
         relay: &Relay,
         node: NodeId,
-        readers: &[Arc<Seat>],
+        readers: &[Arc<Peer>],
     ) -> Arc<Self> {
         let bridge = Arc::new(Self {
             id: rand::random(),
             node,
             cluster: cluster.clone(),
             spell: cluster.link.spell(),
-            is_addressed: readers.iter().any(|seat| !seat.watches && !seat.party.actor.is_person()),
+            is_addressed: readers.iter().any(|peer| !peer.watches && !peer.party.actor.is_person()),
             // All of it may land in one reader's outbox.
             window: WINDOW_BYTES.min(space.limits.unsent_bytes_per_connection / 2) as u64,
             sent: AtomicU64::new(0),
@@ -117,7 +117,7 @@ impl Bridge {
             stamp: relay.stamp.clone(),
             thread: relay.thread,
             sender: relay.sender.clone(),
-            readers: readers.iter().map(|seat| (seat.id, seat.name.clone())).collect(),
+            readers: readers.iter().map(|peer| (peer.id, peer.name.clone())).collect(),
         };
         bridge.send(Step::Open(opening), &[]);
         cluster.bridges.near.lock().insert(bridge.id, Arc::downgrade(&bridge));
@@ -170,9 +170,9 @@ impl Drop for Bridge {
 impl Bridges {
     pub fn open_far_end(&self, id: u64, near_node: NodeId, space: Arc<Space>, opening: Opening) {
         let Opening { window, stamp, thread, sender, readers, .. } = opening;
-        let seat =
-            |(id, name): &(u64, String)| space.room.seats_of(name::owner(name)).into_iter().find(|seat| seat.id == *id);
-        if let Ok(relay) = Relay::open_far(&space, id, stamp, thread, sender, readers.iter().filter_map(seat).collect())
+        let peer =
+            |(id, name): &(u64, String)| space.room.peers_of(name::owner(name)).into_iter().find(|peer| peer.id == *id);
+        if let Ok(relay) = Relay::open_far(&space, id, stamp, thread, sender, readers.iter().filter_map(peer).collect())
         {
             self.far.lock().insert(
                 id,

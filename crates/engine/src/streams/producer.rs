@@ -1,7 +1,7 @@
 //! The streams that one connection writes, each held to its order and bounds.
 
 use super::{bridge::CUT_OFF, drafts::Pen, relay::Relay};
-use crate::bus::{BusChat, Frames, Seat, address_of};
+use crate::bus::{BusChat, Frames, Peer, address_of};
 use crate::errands;
 use crate::space::Space;
 use std::collections::VecDeque;
@@ -16,7 +16,7 @@ const ID_BYTES: usize = 256;
 
 pub(crate) struct Producer {
     space: Arc<Space>,
-    seat: Arc<Seat>,
+    peer: Arc<Peer>,
     open: Vec<Open>,
     /// Streams that the hub ended. Their producer has had its one `error`, so what it still sends is dropped.
     failed: VecDeque<String>,
@@ -67,8 +67,8 @@ fn malformed(error: Error) -> Breach {
 }
 
 impl Producer {
-    pub fn new(space: Arc<Space>, seat: Arc<Seat>) -> Self {
-        Self { space, seat, open: Vec::new(), failed: VecDeque::new(), run: Run::default(), congested: None }
+    pub fn new(space: Arc<Space>, peer: Arc<Peer>) -> Self {
+        Self { space, peer, open: Vec::new(), failed: VecDeque::new(), run: Run::default(), congested: None }
     }
 
     pub async fn receive(&mut self, envelope: &Envelope<'_>) -> Result<()> {
@@ -94,7 +94,7 @@ impl Producer {
     }
 
     async fn begin(&mut self, id: &str, envelope: &Envelope<'_>) -> Result<(), Breach> {
-        let (space, seat) = (self.space.clone(), self.seat.clone());
+        let (space, peer) = (self.space.clone(), self.peer.clone());
         let limits = &space.limits;
         if self.open.len() >= limits.streams_per_connection {
             return Err(StreamError::TooManyStreams(limits.streams_per_connection).into());
@@ -107,11 +107,11 @@ impl Producer {
         StreamState::new(bounds).accept(FrameType::Open, seq_of(envelope)?, 0, Instant::now())?;
         let (address, mut metadata) = (address_of(envelope)?, envelope.metadata()?.unwrap_or_default());
         space.catch_up().await?;
-        let (route, errand) = match address.plain_route(&space.workspace(), &seat.party) {
+        let (route, errand) = match address.plain_route(&space.workspace(), &peer.party) {
             Some(route) => (route?, None),
             None => {
                 self.flush();
-                let (workspace, sender, address) = (space.workspace(), seat.party.clone(), address.clone());
+                let (workspace, sender, address) = (space.workspace(), peer.party.clone(), address.clone());
                 let resolved = space.store.read(move |db| match address.resolve(db, &workspace, &sender)? {
                     (route, Some(quoted)) if errands::is_awaited(db, &workspace, &quoted, &sender.actor, &route)? => {
                         Ok((route, Some(quoted.message.id)))
@@ -121,7 +121,7 @@ impl Producer {
                 resolved.await?
             }
         };
-        let relay = Relay::open(&space, id, &seat.party, Some(&seat), &route, address.reply_to_id)?;
+        let relay = Relay::open(&space, id, &peer.party, Some(&peer), &route, address.reply_to_id)?;
         // An errand's answer is always kept: its caller may come for it later.
         let kept = (keeps || errand.is_some()).then(|| {
             bounds.max_total_bytes = bounds.max_total_bytes.min(limits.content_bytes);
@@ -174,11 +174,11 @@ impl Producer {
         self.flush();
         let open = &mut self.open[index];
         if let Some(chat) = open.kept.take().filter(|_| !open.state.is_aborted()) {
-            let (space, seat, relay) = (self.space.clone(), self.seat.clone(), open.relay.clone());
+            let (space, peer, relay) = (self.space.clone(), self.peer.clone(), open.relay.clone());
             let stored = self.space.store.write(self.space.id, move |tx| {
                 let relay = relay.clone();
                 tx.on_commit(move || relay.end(FrameType::Done, ""));
-                chat.store(tx, &space, &seat)
+                chat.store(tx, &space, &peer)
             });
             stored.await?;
         }
@@ -194,7 +194,7 @@ impl Producer {
         }
         self.failed.push_back(id.into());
         let fault = Fault { error_code: code.into(), stream_id: Some(id.into()), ..Fault::default() };
-        self.seat.tell(&Notice::Error(fault), &reason);
+        self.peer.tell(&Notice::Error(fault), &reason);
     }
 
     pub fn abort_all(&mut self, reason: &str) {

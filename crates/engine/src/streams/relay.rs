@@ -1,7 +1,7 @@
 //! One open stream, and those who read it.
 
 use super::bridge::Bridge;
-use crate::bus::{Frames, Seat};
+use crate::bus::{Frames, Peer};
 use crate::chat::Party;
 use crate::space::Space;
 use bytes::Bytes;
@@ -34,8 +34,8 @@ pub(crate) struct Relay {
 
 #[derive(Default)]
 struct Readers {
-    addressed: Vec<Arc<Seat>>,
-    watching: Vec<Arc<Seat>>,
+    addressed: Vec<Arc<Peer>>,
+    watching: Vec<Arc<Peer>>,
     /// To the readers on other nodes.
     bridges: Vec<Arc<Bridge>>,
     next_seq: u64,
@@ -45,9 +45,9 @@ struct Readers {
 
 impl Readers {
     /// Those who may slow the producer. A watcher does so only if no one else reads.
-    fn pacers(&self) -> impl Iterator<Item = &Arc<Seat>> {
-        let seats = if self.addressed.is_empty() { &self.watching } else { &self.addressed };
-        seats.iter().filter(|seat| !seat.outbox.is_closed() && !seat.is_visitor())
+    fn pacers(&self) -> impl Iterator<Item = &Arc<Peer>> {
+        let peers = if self.addressed.is_empty() { &self.watching } else { &self.addressed };
+        peers.iter().filter(|peer| !peer.outbox.is_closed() && !peer.is_visitor())
     }
 
     fn far_pacers(&self) -> impl Iterator<Item = &Arc<Bridge>> {
@@ -56,7 +56,7 @@ impl Readers {
 
     fn send(&mut self, frames: &Bytes, next_seq: u64) {
         self.next_seq = next_seq;
-        self.addressed.iter().chain(&self.watching).for_each(|seat| seat.outbox.push(frames.clone()));
+        self.addressed.iter().chain(&self.watching).for_each(|peer| peer.outbox.push(frames.clone()));
         self.bridges.iter().for_each(|bridge| bridge.pass_on(frames, next_seq));
     }
 }
@@ -83,7 +83,7 @@ impl Relay {
         space: &Space,
         id: &str,
         sender: &Party,
-        producer: Option<&Seat>,
+        producer: Option<&Peer>,
         route: &Route,
         reply_to_id: Option<MessageId>,
     ) -> Result<Arc<Self>, StreamError> {
@@ -98,19 +98,19 @@ impl Relay {
             thread_id: (route.kind != ThreadKind::Main).then_some(route.thread),
             reply_to_id,
         };
-        let is_reader = |seat: &Arc<Seat>| producer.is_none_or(|producer| producer.id != seat.id);
+        let is_reader = |peer: &Arc<Peer>| producer.is_none_or(|producer| producer.id != peer.id);
         let (mut addressed, mut watching) = (space.room.reached_by(&space.workspace(), route), space.room.watchers());
         let workspace = space.workspace();
-        addressed.retain(|seat| is_reader(seat) && !seat.watches && !workspace.is_paused(&seat.party.actor));
+        addressed.retain(|peer| is_reader(peer) && !peer.watches && !workspace.is_paused(&peer.party.actor));
         watching.retain(is_reader);
         let mut by_node = BTreeMap::<_, Vec<_>>::new();
-        for seat in addressed.iter().chain(&watching) {
-            seat.elsewhere.into_iter().for_each(|node| by_node.entry(node).or_default().push(seat.clone()));
+        for peer in addressed.iter().chain(&watching) {
+            peer.elsewhere.into_iter().for_each(|node| by_node.entry(node).or_default().push(peer.clone()));
         }
         let relay =
             Self::of(&stamp, route.thread, Readers { addressed, watching, ..Readers::default() }).register(space)?;
         if let Some(cluster) = &space.cluster {
-            let bridges = by_node.into_iter().map(|(node, seats)| Bridge::open(space, cluster, &relay, node, &seats));
+            let bridges = by_node.into_iter().map(|(node, peers)| Bridge::open(space, cluster, &relay, node, &peers));
             relay.readers.lock().bridges = bridges.collect();
         }
         Ok(relay)
@@ -123,9 +123,9 @@ impl Relay {
         stamp: String,
         thread: ThreadId,
         sender: String,
-        seats: Vec<Arc<Seat>>,
+        peers: Vec<Arc<Peer>>,
     ) -> Result<Arc<Self>, StreamError> {
-        let (watching, addressed) = seats.into_iter().partition(|seat| seat.watches);
+        let (watching, addressed) = peers.into_iter().partition(|peer| peer.watches);
         // No stream's own id has a NUL in it.
         Self {
             id: format!("\0{bridge}"),
@@ -158,7 +158,7 @@ impl Relay {
         };
         let relay =
             Self::of(&stamp, session, Readers { told: Some(Vec::new()), ..Readers::default() }).register(space)?;
-        space.room.people().iter().for_each(|seat| relay.admit(space, seat));
+        space.room.people().iter().for_each(|peer| relay.admit(space, peer));
         Ok(relay)
     }
 
@@ -179,15 +179,15 @@ impl Relay {
         }
     }
 
-    fn admit(&self, space: &Space, seat: &Arc<Seat>) {
+    fn admit(&self, space: &Space, peer: &Arc<Peer>) {
         let Readers { watching, bridges, told: Some(told), .. } = &mut *self.readers.lock() else { return };
-        if watching.iter().any(|reader| reader.id == seat.id) {
+        if watching.iter().any(|reader| reader.id == peer.id) {
             return;
         }
-        watching.push(seat.clone());
-        told.iter().for_each(|frame| seat.outbox.push(frame.clone()));
-        if let Some((node, cluster)) = seat.elsewhere.zip(space.cluster.as_ref()) {
-            let bridge = Bridge::open(space, cluster, self, node, std::slice::from_ref(seat));
+        watching.push(peer.clone());
+        told.iter().for_each(|frame| peer.outbox.push(frame.clone()));
+        if let Some((node, cluster)) = peer.elsewhere.zip(space.cluster.as_ref()) {
+            let bridge = Bridge::open(space, cluster, self, node, std::slice::from_ref(peer));
             bridge.pass_on(&told.concat(), told.len() as u64);
             bridges.push(bridge);
         }
@@ -216,7 +216,7 @@ impl Relay {
         let readers = self.readers.lock();
         let mut behind = readers
             .pacers()
-            .map(|seat| seat.outbox.is_behind())
+            .map(|peer| peer.outbox.is_behind())
             .chain(readers.far_pacers().map(|bridge| bridge.is_behind()))
             .peekable();
         behind.peek().is_some() && behind.all(|is_behind| is_behind)
@@ -230,14 +230,14 @@ impl Relay {
                 (readers.pacers().cloned().collect(), readers.far_pacers().cloned().collect())
             };
             let mut progress: Vec<_> = far.iter().map(|bridge| bridge.progress.notified().boxed()).collect();
-            progress.extend(near.iter().map(|seat| seat.outbox.progress().boxed()));
+            progress.extend(near.iter().map(|peer| peer.outbox.progress().boxed()));
             if progress.is_empty() || !self.is_congested() {
                 return;
             }
             // A far node closes its own readers first.
             let patience = if far.is_empty() { STALL } else { 2 * STALL };
             if tokio::time::timeout(patience, select_all(progress)).await.is_err() {
-                near.iter().for_each(|seat| seat.outbox.close(Close::TOO_SLOW));
+                near.iter().for_each(|peer| peer.outbox.close(Close::TOO_SLOW));
                 far.iter().for_each(|bridge| bridge.give_up());
             }
         }
@@ -263,7 +263,7 @@ impl Relay {
 
 impl Relays {
     /// Lets a person who has just come read the runs that are under way.
-    pub fn admit(&self, space: &Space, person: &Arc<Seat>) {
+    pub fn admit(&self, space: &Space, person: &Arc<Peer>) {
         self.0.lock().values().for_each(|relay| relay.admit(space, person));
     }
 
@@ -274,8 +274,8 @@ impl Relays {
                 relay.end(FrameType::Abort, "the producer left the channel");
             }
             let readers = &mut *relay.readers.lock();
-            for seat in readers.addressed.extract_if(.., |seat| seat.party.name() == name) {
-                seat.outbox.push(relay.frame(FrameType::Abort, readers.next_seq, "you left the channel"));
+            for peer in readers.addressed.extract_if(.., |peer| peer.party.name() == name) {
+                peer.outbox.push(relay.frame(FrameType::Abort, readers.next_seq, "you left the channel"));
             }
         }
     }

@@ -15,7 +15,7 @@ const NOTES_SHOWN: usize = 5000;
 pub(crate) fn state(db: &Db, space: &Space) -> Result<State> {
     let (workspace, now, mut room) = (space.workspace(), Timestamp::now(), Allowance::new(SNAPSHOT_BYTES));
     let here = Attendance { is_online: true, last_seen_at: now };
-    let mut agents: BTreeMap<_, _> = space.room.everyone().iter().map(|seat| (seat.name.clone(), here)).collect();
+    let mut agents: BTreeMap<_, _> = space.room.everyone().iter().map(|peer| (peer.name.clone(), here)).collect();
     let active = claims::all(db, space.id, true).map(|claim| {
         let claim = claim?;
         let holder = match agents.get(&claim.owner) {

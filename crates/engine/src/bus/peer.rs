@@ -7,7 +7,7 @@ use synapse_core::bus::{Close, Fault, Notice};
 use synapse_core::{Code, Error, NodeId, Workspace};
 
 /// One connection, as the others see it.
-pub(crate) struct Seat {
+pub(crate) struct Peer {
     pub id: u64,
     /// For a visitor: the other node, which has the connection itself.
     pub elsewhere: Option<NodeId>,
@@ -27,7 +27,7 @@ pub(crate) struct Seat {
     pub(super) is_live: AtomicBool,
 }
 
-impl Seat {
+impl Peer {
     pub fn is_sidecar(&self) -> bool {
         self.name != self.party.name()
     }
