@@ -89,7 +89,10 @@ impl Choice {
 
     /// The JSON Schema of a reply.
     pub fn schema(&self) -> Value {
-        let one_of = |list: &[(String, String)], other: &str| json!({"type": "string", "enum": list.iter().map(|(name, _)| &**name).chain([other]).collect::<Vec<_>>()});
+        let one_of = |list: &[(String, String)], other: &str| {
+            let names: Vec<&str> = list.iter().map(|(name, _)| &**name).chain([other]).collect();
+            json!({"type": "string", "enum": names})
+        };
         json!({
             "type": "object",
             "properties": {

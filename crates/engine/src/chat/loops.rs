@@ -55,7 +55,8 @@ fn report(tx: &mut Tx, space: &Arc<Space>, mut agents: [String; 2]) -> Result<()
     }
     let [one, other] = &agents;
     let text = format!(
-        "{one} and {other} are in a chain of {LONG_CHAIN} messages with no person taking part. If they are going in circles, write to them, or pause one."
+        "{one} and {other} are in a chain of {LONG_CHAIN} messages with no person taking part. \
+         If they are going in circles, write to them, or pause one."
     );
     let mut notice =
         Outgoing::new(&hub, Route::in_main(&tx.workspace(), &hub.actor, None)?, text).marked(&[("source", "loop")]);

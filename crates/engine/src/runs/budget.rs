@@ -18,7 +18,8 @@ pub(super) fn report_spent(tx: &mut Tx, space: &Arc<Space>) -> Result<()> {
     let budget = workspace.settings.daily_token_budget;
     if usage::note_spent(tx, budget)? {
         let text = format!(
-            "Today's token budget of {budget} is spent. Runs wait until midnight UTC, or until you raise the setting daily_token_budget."
+            "Today's token budget of {budget} is spent. \
+             Runs wait until midnight UTC, or until you raise the setting daily_token_budget."
         );
         Outgoing::new(&hub, Route::in_main(&workspace, &hub.actor, None)?, text).deliver(tx, space)?;
     }

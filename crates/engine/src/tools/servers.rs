@@ -140,7 +140,8 @@ impl ToolServer {
                         .trim(),
                 );
             }
-            return ().serve(StreamableHttpClientTransport::from_config(config)).await.context("it cannot be reached, or refused the hub");
+            let transport = StreamableHttpClientTransport::from_config(config);
+            return ().serve(transport).await.context("it cannot be reached, or refused the hub");
         }
         let variables = INHERITED.into_iter().chain(settings.pass_env.iter().map(String::as_str));
         let mut command = Command::new(&settings.command[0]);

@@ -30,7 +30,13 @@ pub fn routes() -> Routes {
 }
 
 /// Register, with the set-up code or an invitation
-#[utoipa::path(post, path = "/register", security(()), request_body = NewAccount, responses((status = 201, body = LoginToken)))]
+#[utoipa::path(
+    post,
+    path = "/register",
+    security(()),
+    request_body = NewAccount,
+    responses((status = 201, body = LoginToken)),
+)]
 async fn register(
     State(hub): State<Arc<Hub>>,
     Extension(host): Extension<IpAddr>,
@@ -56,7 +62,12 @@ async fn me(Auth(caller): Auth<Caller>) -> Json<Me> {
 }
 
 /// Change your password, which ends your other logins
-#[utoipa::path(post, path = "/me/password", request_body = PasswordChange, responses((status = 200, body = LoginToken)))]
+#[utoipa::path(
+    post,
+    path = "/me/password",
+    request_body = PasswordChange,
+    responses((status = 200, body = LoginToken)),
+)]
 async fn change_password(
     Auth(person): Auth<AsPerson>,
     Extension(host): Extension<IpAddr>,
@@ -91,7 +102,12 @@ async fn people(Auth(person): Auth<AsPerson>) -> Json<People> {
 }
 
 /// Remove a person, and show the credentials that they made
-#[utoipa::path(delete, path = "/people/{name}", params(("name" = String, Path)), responses((status = 200, body = LeftBehind)))]
+#[utoipa::path(
+    delete,
+    path = "/people/{name}",
+    params(("name" = String, Path)),
+    responses((status = 200, body = LeftBehind)),
+)]
 async fn remove_person(Auth(owner): Auth<AsOwner>, Path(name): Path<String>) -> Result<Json<LeftBehind>> {
     Ok(Json(owner.remove_person(name).await?))
 }
@@ -109,7 +125,12 @@ async fn minds(Auth(person): Auth<AsPerson>) -> Json<Minds> {
 }
 
 /// Give a mind a new key, which revokes the old
-#[utoipa::path(post, path = "/minds/{id}/key", params(("id" = MemberId, Path)), responses((status = 200, body = IssuedMind)))]
+#[utoipa::path(
+    post,
+    path = "/minds/{id}/key",
+    params(("id" = MemberId, Path)),
+    responses((status = 200, body = IssuedMind)),
+)]
 async fn renew_mind_key(Auth(person): Auth<AsPerson>, Path(id): Path<MemberId>) -> Result<Json<IssuedMind>> {
     Ok(Json(person.renew_mind_key(id).await?))
 }

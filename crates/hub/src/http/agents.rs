@@ -22,13 +22,24 @@ pub fn routes() -> Routes {
 }
 
 /// Ask the people a question
-#[utoipa::path(post, path = "/chat/ask", request_body = Ask, params(("Idempotency-Key" = Option<String>, Header)), responses((status = 201, body = Message)))]
+#[utoipa::path(
+    post,
+    path = "/chat/ask",
+    request_body = Ask,
+    params(("Idempotency-Key" = Option<String>, Header)),
+    responses((status = 201, body = Message)),
+)]
 async fn ask(Auth(mind): Auth<AsMind>, headers: HeaderMap, Json(ask): Json<Ask>) -> Result<Created<Message>> {
     Ok(Created(mind.ask(ask, header_text(&headers, "idempotency-key")).await?))
 }
 
 /// Read a question's status and answer, or wait for them
-#[utoipa::path(get, path = "/chat/ask/{id}", params(("id" = MessageId, Path), WaitQuery), responses((status = 200, body = QuestionState)))]
+#[utoipa::path(
+    get,
+    path = "/chat/ask/{id}",
+    params(("id" = MessageId, Path), WaitQuery),
+    responses((status = 200, body = QuestionState)),
+)]
 async fn question(
     Auth(caller): Auth<Caller>,
     Path(id): Path<MessageId>,
@@ -53,7 +64,13 @@ async fn questions(Auth(person): Auth<AsPerson>, Query(paging): Query<Paging>) -
 /// Open or update a window's seat
 ///
 /// Requests with the header `Synapse-Seat: {window}` are then that seat's.
-#[utoipa::path(put, path = "/seats/{window}", request_body = SeatDetails, params(("window" = String, Path)), responses((status = 200, body = SeatInfo)))]
+#[utoipa::path(
+    put,
+    path = "/seats/{window}",
+    request_body = SeatDetails,
+    params(("window" = String, Path)),
+    responses((status = 200, body = SeatInfo)),
+)]
 async fn take_seat(
     Auth(mind): Auth<AsMind>,
     Path(window): Path<String>,

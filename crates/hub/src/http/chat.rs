@@ -28,7 +28,13 @@ pub fn routes() -> Routes {
 }
 
 /// Send a message, as a person
-#[utoipa::path(post, path = "/chat/send", request_body(content((Draft = "application/json"), (DraftForm = "multipart/form-data"))), params(("Idempotency-Key" = Option<String>, Header)), responses((status = 201, body = Message)))]
+#[utoipa::path(
+    post,
+    path = "/chat/send",
+    request_body(content((Draft = "application/json"), (DraftForm = "multipart/form-data"))),
+    params(("Idempotency-Key" = Option<String>, Header)),
+    responses((status = 201, body = Message)),
+)]
 async fn send(State(hub): State<Arc<Hub>>, Auth(person): Auth<AsPerson>, request: Request) -> Result<Created<Message>> {
     Ok(Created(person.send(submission(&hub, &person, request).await?).await?))
 }
@@ -36,7 +42,13 @@ async fn send(State(hub): State<Arc<Hub>>, Auth(person): Auth<AsPerson>, request
 /// Send a message, as a mind
 ///
 /// It acknowledges its `reply_to_id`, or else what the most recent poll returned.
-#[utoipa::path(post, path = "/chat/reply", request_body(content((Draft = "application/json"), (DraftForm = "multipart/form-data"))), params(("Idempotency-Key" = Option<String>, Header)), responses((status = 201, body = Message)))]
+#[utoipa::path(
+    post,
+    path = "/chat/reply",
+    request_body(content((Draft = "application/json"), (DraftForm = "multipart/form-data"))),
+    params(("Idempotency-Key" = Option<String>, Header)),
+    responses((status = 201, body = Message)),
+)]
 async fn reply(State(hub): State<Arc<Hub>>, Auth(mind): Auth<AsMind>, request: Request) -> Result<Created<Message>> {
     Ok(Created(mind.reply(submission(&hub, &mind, request).await?).await?))
 }
@@ -88,7 +100,13 @@ async fn threads(
 }
 
 /// Edit your message, which makes it unread again
-#[utoipa::path(patch, path = "/chat/messages/{id}", request_body = Edit, params(("id" = MessageId, Path)), responses((status = 200, body = Message)))]
+#[utoipa::path(
+    patch,
+    path = "/chat/messages/{id}",
+    request_body = Edit,
+    params(("id" = MessageId, Path)),
+    responses((status = 200, body = Message)),
+)]
 async fn edit(Auth(caller): Auth<Caller>, Path(id): Path<MessageId>, Json(edit): Json<Edit>) -> Result<Json<Message>> {
     Ok(Json(caller.edit(id, edit).await?))
 }
@@ -101,7 +119,12 @@ async fn delete(Auth(caller): Auth<Caller>, Path(id): Path<MessageId>) -> Result
 }
 
 /// How far a message has come for each recipient
-#[utoipa::path(get, path = "/chat/messages/{id}/deliveries", params(("id" = MessageId, Path)), responses((status = 200, body = Deliveries)))]
+#[utoipa::path(
+    get,
+    path = "/chat/messages/{id}/deliveries",
+    params(("id" = MessageId, Path)),
+    responses((status = 200, body = Deliveries)),
+)]
 async fn deliveries(Auth(caller): Auth<Caller>, Path(id): Path<MessageId>) -> Result<Json<Deliveries>> {
     Ok(Json(caller.deliveries(id).await?))
 }

@@ -48,7 +48,12 @@ struct UploadForm {
 }
 
 /// Attach a file to your message, which makes it unread again
-#[utoipa::path(post, path = "/chat/upload", request_body(content = UploadForm, content_type = "multipart/form-data"), responses((status = 201, body = File)))]
+#[utoipa::path(
+    post,
+    path = "/chat/upload",
+    request_body(content = UploadForm, content_type = "multipart/form-data"),
+    responses((status = 201, body = File)),
+)]
 async fn upload(State(hub): State<Arc<Hub>>, Auth(caller): Auth<Caller>, request: Request) -> Result<Created<File>> {
     let (form, uploads): (UploadForm, _) = read_form(&hub, &caller, request).await?;
     let [upload] = uploads.try_into().map_err(|_| Error::bad_request("send one part named file"))?;
@@ -56,13 +61,23 @@ async fn upload(State(hub): State<Arc<Hub>>, Auth(caller): Auth<Caller>, request
 }
 
 /// List a message's files
-#[utoipa::path(get, path = "/chat/files/{message_id}", params(("message_id" = MessageId, Path)), responses((status = 200, body = Files)))]
+#[utoipa::path(
+    get,
+    path = "/chat/files/{message_id}",
+    params(("message_id" = MessageId, Path)),
+    responses((status = 200, body = Files)),
+)]
 async fn files(Auth(caller): Auth<Caller>, Path(message_id): Path<MessageId>) -> Result<Json<Files>> {
     Ok(Json(caller.files(message_id).await?))
 }
 
 /// Download a file, or one `Range` of it
-#[utoipa::path(get, path = "/chat/file/{file_id}", params(("file_id" = FileId, Path)), responses((status = 200, content_type = "*/*"), (status = 206, content_type = "*/*")))]
+#[utoipa::path(
+    get,
+    path = "/chat/file/{file_id}",
+    params(("file_id" = FileId, Path)),
+    responses((status = 200, content_type = "*/*"), (status = 206, content_type = "*/*")),
+)]
 async fn download(Auth(caller): Auth<Caller>, Path(file_id): Path<FileId>, asked: HeaderMap) -> Result<Response> {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
     let download = caller.download(file_id).await?;

@@ -25,13 +25,23 @@ async fn outbox(Auth(person): Auth<AsPerson>, Query(query): Query<OutboxQuery>) 
 }
 
 /// Read an item of the outbox
-#[utoipa::path(get, path = "/outbox/{id}", params(("id" = OutboxId, Path)), responses((status = 200, body = OutboxItem)))]
+#[utoipa::path(
+    get,
+    path = "/outbox/{id}",
+    params(("id" = OutboxId, Path)),
+    responses((status = 200, body = OutboxItem)),
+)]
 async fn outbox_item(Auth(person): Auth<AsPerson>, Path(id): Path<OutboxId>) -> Result<Json<OutboxItem>> {
     Ok(Json(person.outbox_item(id).await?))
 }
 
 /// Try a failed or waiting item again, now
-#[utoipa::path(post, path = "/outbox/{id}/retry", params(("id" = OutboxId, Path)), responses((status = 200, body = OutboxItem)))]
+#[utoipa::path(
+    post,
+    path = "/outbox/{id}/retry",
+    params(("id" = OutboxId, Path)),
+    responses((status = 200, body = OutboxItem)),
+)]
 async fn retry_outbox_item(Auth(person): Auth<AsPerson>, Path(id): Path<OutboxId>) -> Result<Json<OutboxItem>> {
     Ok(Json(person.retry_outbox_item(id).await?))
 }

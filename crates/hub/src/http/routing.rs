@@ -25,7 +25,13 @@ async fn profiles(Auth(person): Auth<AsPerson>) -> Json<Profiles> {
 }
 
 /// Make or replace a profile
-#[utoipa::path(put, path = "/profiles/{name}", request_body = NewProfile, params(("name" = String, Path)), responses((status = 200, body = Profile)))]
+#[utoipa::path(
+    put,
+    path = "/profiles/{name}",
+    request_body = NewProfile,
+    params(("name" = String, Path)),
+    responses((status = 200, body = Profile)),
+)]
 async fn save_profile(
     Auth(person): Auth<AsPerson>,
     Path(name): Path<String>,
@@ -42,13 +48,24 @@ async fn remove_profile(Auth(person): Auth<AsPerson>, Path(name): Path<String>) 
 }
 
 /// Read the reaction or the routing document
-#[utoipa::path(get, path = "/instructions/{doc}", params(("doc" = Document, Path)), responses((status = 200, body = Instructions)))]
+#[utoipa::path(
+    get,
+    path = "/instructions/{doc}",
+    params(("doc" = Document, Path)),
+    responses((status = 200, body = Instructions)),
+)]
 async fn instructions(Auth(person): Auth<AsPerson>, Path(doc): Path<Document>) -> Json<Instructions> {
     Json(person.instructions(doc))
 }
 
 /// Save a new version of a document
-#[utoipa::path(put, path = "/instructions/{doc}", request_body = NewInstructions, params(("doc" = Document, Path)), responses((status = 200, body = Instructions)))]
+#[utoipa::path(
+    put,
+    path = "/instructions/{doc}",
+    request_body = NewInstructions,
+    params(("doc" = Document, Path)),
+    responses((status = 200, body = Instructions)),
+)]
 async fn save_instructions(
     Auth(person): Auth<AsPerson>,
     Path(doc): Path<Document>,
@@ -58,7 +75,12 @@ async fn save_instructions(
 }
 
 /// List a document's versions, newest first
-#[utoipa::path(get, path = "/instructions/{doc}/versions", params(("doc" = Document, Path), Paging), responses((status = 200, body = Versions)))]
+#[utoipa::path(
+    get,
+    path = "/instructions/{doc}/versions",
+    params(("doc" = Document, Path), Paging),
+    responses((status = 200, body = Versions)),
+)]
 async fn versions(
     Auth(person): Auth<AsPerson>,
     Path(doc): Path<Document>,
@@ -68,7 +90,12 @@ async fn versions(
 }
 
 /// Save an earlier version as a new one
-#[utoipa::path(post, path = "/instructions/{doc}/versions/{version}/restore", params(("doc" = Document, Path), ("version" = u32, Path)), responses((status = 200, body = Instructions)))]
+#[utoipa::path(
+    post,
+    path = "/instructions/{doc}/versions/{version}/restore",
+    params(("doc" = Document, Path), ("version" = u32, Path)),
+    responses((status = 200, body = Instructions)),
+)]
 async fn restore_version(
     Auth(person): Auth<AsPerson>,
     Path((doc, version)): Path<(Document, u32)>,
@@ -77,7 +104,12 @@ async fn restore_version(
 }
 
 /// Try the routing on a payload; it changes nothing
-#[utoipa::path(post, path = "/routing/preview", request_body = PreviewRequest, responses((status = 200, body = Preview)))]
+#[utoipa::path(
+    post,
+    path = "/routing/preview",
+    request_body = PreviewRequest,
+    responses((status = 200, body = Preview)),
+)]
 async fn preview_routing(Auth(person): Auth<AsPerson>, Json(request): Json<PreviewRequest>) -> Result<Json<Preview>> {
     Ok(Json(person.preview_routing(request).await?))
 }

@@ -32,7 +32,12 @@ async fn start_session(Auth(person): Auth<AsPerson>, Json(new): Json<NewSession>
 }
 
 /// Read a session
-#[utoipa::path(get, path = "/sessions/{id}", params(("id" = ThreadId, Path)), responses((status = 200, body = Session)))]
+#[utoipa::path(
+    get,
+    path = "/sessions/{id}",
+    params(("id" = ThreadId, Path)),
+    responses((status = 200, body = Session)),
+)]
 async fn session(Auth(person): Auth<AsPerson>, Path(id): Path<ThreadId>) -> Result<Json<Session>> {
     Ok(Json(person.session(id).await?))
 }
@@ -45,7 +50,12 @@ async fn delete_session(Auth(person): Auth<AsPerson>, Path(id): Path<ThreadId>) 
 }
 
 /// List a session's runs, newest first
-#[utoipa::path(get, path = "/sessions/{id}/runs", params(("id" = ThreadId, Path), Paging), responses((status = 200, body = Runs)))]
+#[utoipa::path(
+    get,
+    path = "/sessions/{id}/runs",
+    params(("id" = ThreadId, Path), Paging),
+    responses((status = 200, body = Runs)),
+)]
 async fn runs(
     Auth(person): Auth<AsPerson>,
     Path(id): Path<ThreadId>,
@@ -55,13 +65,23 @@ async fn runs(
 }
 
 /// End a session's run, and drop the runs and recalls that wait
-#[utoipa::path(post, path = "/sessions/{id}/stop", params(("id" = ThreadId, Path)), responses((status = 200, body = Session)))]
+#[utoipa::path(
+    post,
+    path = "/sessions/{id}/stop",
+    params(("id" = ThreadId, Path)),
+    responses((status = 200, body = Session)),
+)]
 async fn stop_session(Auth(person): Auth<AsPerson>, Path(id): Path<ThreadId>) -> Result<Json<Session>> {
     Ok(Json(person.stop_session(id).await?))
 }
 
 /// Run a failed or stopped run again
-#[utoipa::path(post, path = "/sessions/{id}/retry", params(("id" = ThreadId, Path)), responses((status = 200, body = Session)))]
+#[utoipa::path(
+    post,
+    path = "/sessions/{id}/retry",
+    params(("id" = ThreadId, Path)),
+    responses((status = 200, body = Session)),
+)]
 async fn retry_session(Auth(person): Auth<AsPerson>, Path(id): Path<ThreadId>) -> Result<Json<Session>> {
     Ok(Json(person.retry_session(id).await?))
 }

@@ -26,7 +26,13 @@ pub fn routes() -> Routes {
 }
 
 /// Deliver a webhook; it is on disk when this answers
-#[utoipa::path(post, path = "/hooks/{workspace}/{source}", request_body(content = String, content_type = "*/*"), params(("workspace" = WorkspaceId, Path), ("source" = String, Path)), responses((status = 202, body = Accepted)))]
+#[utoipa::path(
+    post,
+    path = "/hooks/{workspace}/{source}",
+    request_body(content = String, content_type = "*/*"),
+    params(("workspace" = WorkspaceId, Path), ("source" = String, Path)),
+    responses((status = 202, body = Accepted)),
+)]
 async fn hook(
     State(hub): State<Arc<Hub>>,
     Path((workspace, source)): Path<(WorkspaceId, String)>,
@@ -45,7 +51,12 @@ async fn hook(
 }
 
 /// Ask for consent to deliver, as a sender of CloudEvents does
-#[utoipa::path(options, path = "/hooks/{workspace}/{source}", params(("workspace" = WorkspaceId, Path), ("source" = String, Path)), responses((status = 200)))]
+#[utoipa::path(
+    options,
+    path = "/hooks/{workspace}/{source}",
+    params(("workspace" = WorkspaceId, Path), ("source" = String, Path)),
+    responses((status = 200)),
+)]
 async fn consent(
     State(hub): State<Arc<Hub>>,
     Path((workspace, source)): Path<(WorkspaceId, String)>,
@@ -80,7 +91,13 @@ async fn sources(Auth(person): Auth<AsPerson>) -> Json<Sources> {
 }
 
 /// Change a source
-#[utoipa::path(patch, path = "/sources/{name}", request_body = SourcePatch, params(("name" = String, Path)), responses((status = 200, body = SourceInfo)))]
+#[utoipa::path(
+    patch,
+    path = "/sources/{name}",
+    request_body = SourcePatch,
+    params(("name" = String, Path)),
+    responses((status = 200, body = SourceInfo)),
+)]
 async fn change_source(
     Auth(person): Auth<AsPerson>,
     Path(name): Path<String>,
@@ -97,7 +114,12 @@ async fn remove_source(Auth(person): Auth<AsPerson>, Path(name): Path<String>) -
 }
 
 /// Ask the service about a source's token, and store a test event
-#[utoipa::path(post, path = "/sources/{name}/test", params(("name" = String, Path)), responses((status = 200, body = Trial)))]
+#[utoipa::path(
+    post,
+    path = "/sources/{name}/test",
+    params(("name" = String, Path)),
+    responses((status = 200, body = Trial)),
+)]
 async fn test_source(Auth(person): Auth<AsPerson>, Path(name): Path<String>) -> Result<Json<Trial>> {
     Ok(Json(person.test_source(name).await?))
 }
@@ -115,13 +137,23 @@ async fn event(Auth(caller): Auth<Caller>, Path(id): Path<EventId>) -> Result<Js
 }
 
 /// Dispatch a failed event again
-#[utoipa::path(post, path = "/events/{id}/retry", params(("id" = EventId, Path)), responses((status = 200, body = Event)))]
+#[utoipa::path(
+    post,
+    path = "/events/{id}/retry",
+    params(("id" = EventId, Path)),
+    responses((status = 200, body = Event)),
+)]
 async fn retry_event(Auth(person): Auth<AsPerson>, Path(id): Path<EventId>) -> Result<Json<Event>> {
     Ok(Json(person.retry_event(id).await?))
 }
 
 /// Allow the sender of a held event, and dispatch all that they sent
-#[utoipa::path(post, path = "/events/{id}/approve", params(("id" = EventId, Path)), responses((status = 200, body = Event)))]
+#[utoipa::path(
+    post,
+    path = "/events/{id}/approve",
+    params(("id" = EventId, Path)),
+    responses((status = 200, body = Event)),
+)]
 async fn approve_event(Auth(person): Auth<AsPerson>, Path(id): Path<EventId>) -> Result<Json<Event>> {
     Ok(Json(person.approve_event(id).await?))
 }

@@ -35,13 +35,24 @@ async fn declare_task(Auth(caller): Auth<Caller>, Json(new): Json<Keyed<NewTask>
 }
 
 /// Read a task, with its claim, notes and release receipts
-#[utoipa::path(get, path = "/tasks/{task_id}", params(("task_id" = String, Path)), responses((status = 200, body = TaskDetail)))]
+#[utoipa::path(
+    get,
+    path = "/tasks/{task_id}",
+    params(("task_id" = String, Path)),
+    responses((status = 200, body = TaskDetail)),
+)]
 async fn task(Auth(caller): Auth<Caller>, Path(task_id): Path<String>) -> Result<Json<TaskDetail>> {
     Ok(Json(caller.task(&task_id).await?))
 }
 
 /// Change some fields of a task
-#[utoipa::path(patch, path = "/tasks/{task_id}", request_body = Keyed<TaskPatch>, params(("task_id" = String, Path)), responses((status = 200, body = Task)))]
+#[utoipa::path(
+    patch,
+    path = "/tasks/{task_id}",
+    request_body = Keyed<TaskPatch>,
+    params(("task_id" = String, Path)),
+    responses((status = 200, body = Task)),
+)]
 async fn amend_task(
     Auth(caller): Auth<Caller>,
     Path(task_id): Path<String>,
@@ -51,7 +62,13 @@ async fn amend_task(
 }
 
 /// Claim a task and its paths, or renew your claim
-#[utoipa::path(post, path = "/tasks/{task_id}/claim", request_body = Keyed<ClaimRequest>, params(("task_id" = String, Path)), responses((status = 200, body = Claim)))]
+#[utoipa::path(
+    post,
+    path = "/tasks/{task_id}/claim",
+    request_body = Keyed<ClaimRequest>,
+    params(("task_id" = String, Path)),
+    responses((status = 200, body = Claim)),
+)]
 async fn claim(
     Auth(caller): Auth<Caller>,
     Path(task_id): Path<String>,
@@ -61,7 +78,13 @@ async fn claim(
 }
 
 /// Change the status, note or `data_ref` of your claim
-#[utoipa::path(patch, path = "/tasks/{task_id}/claim", request_body = Keyed<ClaimUpdate>, params(("task_id" = String, Path)), responses((status = 200, body = Claim)))]
+#[utoipa::path(
+    patch,
+    path = "/tasks/{task_id}/claim",
+    request_body = Keyed<ClaimUpdate>,
+    params(("task_id" = String, Path)),
+    responses((status = 200, body = Claim)),
+)]
 async fn update_claim(
     Auth(caller): Auth<Caller>,
     Path(task_id): Path<String>,
@@ -71,7 +94,13 @@ async fn update_claim(
 }
 
 /// Save where the work stands, for whoever takes it over
-#[utoipa::path(post, path = "/tasks/{task_id}/checkpoint", request_body = Keyed<Checkpoint>, params(("task_id" = String, Path)), responses((status = 200, body = Claim)))]
+#[utoipa::path(
+    post,
+    path = "/tasks/{task_id}/checkpoint",
+    request_body = Keyed<Checkpoint>,
+    params(("task_id" = String, Path)),
+    responses((status = 200, body = Claim)),
+)]
 async fn checkpoint(
     Auth(caller): Auth<Caller>,
     Path(task_id): Path<String>,
@@ -81,7 +110,13 @@ async fn checkpoint(
 }
 
 /// Pass your claim to someone who is online
-#[utoipa::path(post, path = "/tasks/{task_id}/handoff", request_body = Keyed<Handoff>, params(("task_id" = String, Path)), responses((status = 200, body = HandedOff)))]
+#[utoipa::path(
+    post,
+    path = "/tasks/{task_id}/handoff",
+    request_body = Keyed<Handoff>,
+    params(("task_id" = String, Path)),
+    responses((status = 200, body = HandedOff)),
+)]
 async fn hand_off(
     Auth(caller): Auth<Caller>,
     Path(task_id): Path<String>,
@@ -91,7 +126,13 @@ async fn hand_off(
 }
 
 /// Give up your claim, with a receipt of what came of it
-#[utoipa::path(post, path = "/tasks/{task_id}/release", request_body = Keyed<Release>, params(("task_id" = String, Path)), responses((status = 200, body = Released)))]
+#[utoipa::path(
+    post,
+    path = "/tasks/{task_id}/release",
+    request_body = Keyed<Release>,
+    params(("task_id" = String, Path)),
+    responses((status = 200, body = Released)),
+)]
 async fn release(
     Auth(caller): Auth<Caller>,
     Path(task_id): Path<String>,
@@ -101,7 +142,13 @@ async fn release(
 }
 
 /// Write a note on a task
-#[utoipa::path(post, path = "/tasks/{task_id}/notes", request_body = Keyed<NewNote>, params(("task_id" = String, Path)), responses((status = 201, body = Note)))]
+#[utoipa::path(
+    post,
+    path = "/tasks/{task_id}/notes",
+    request_body = Keyed<NewNote>,
+    params(("task_id" = String, Path)),
+    responses((status = 201, body = Note)),
+)]
 async fn add_note(
     Auth(caller): Auth<Caller>,
     Path(task_id): Path<String>,

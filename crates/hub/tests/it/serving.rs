@@ -109,3 +109,16 @@ async fn a_clean_shutdown_answers_waiting_polls_and_closes_sockets() {
     assert!(poll.await.unwrap().unwrap().messages.is_empty());
     assert_eq!(close_of(guest.closed().await), Close::SHUTTING_DOWN);
 }
+
+#[tokio::test]
+async fn a_connection_outlasts_a_request_that_is_refused_before_its_body_comes() {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    let hub = Hub::start().await;
+    let mut socket = tokio::net::TcpStream::connect(hub.address()).await.unwrap();
+    socket.write_all(b"POST /chat/send HTTP/1.1\r\nHost: hub\r\nContent-Length: 2\r\n\r\n").await.unwrap();
+    soon(socket.readable()).await.unwrap();
+    socket.write_all(b"{}GET /health HTTP/1.1\r\nHost: hub\r\nConnection: close\r\n\r\n").await.unwrap();
+    let mut answers = String::new();
+    soon(socket.read_to_string(&mut answers)).await.unwrap();
+    assert!(answers.starts_with("HTTP/1.1 401") && answers.contains("HTTP/1.1 200"), "{answers}");
+}

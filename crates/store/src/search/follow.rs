@@ -34,7 +34,11 @@ pub(super) fn catch_up(log: &Db, terms: &Terms, workspace: WorkspaceId) -> Resul
 /// Returns whether there may be more.
 fn index_some(log: &Db, terms: &Terms, workspace: WorkspaceId) -> Result<bool> {
     let db = &terms.0;
-    db.run("INSERT INTO search_cursors (workspace_id, created_at, message_id, revision_id) VALUES (?1, 0, 0, 0) ON CONFLICT DO NOTHING", &[&workspace])?;
+    db.run(
+        "INSERT INTO search_cursors (workspace_id, created_at, message_id, revision_id)
+         VALUES (?1, 0, 0, 0) ON CONFLICT DO NOTHING",
+        &[&workspace],
+    )?;
     let sql = format!(
         "SELECT created_at, message_id, revision_id FROM search_cursors WHERE workspace_id = ?1 {}",
         db.dialect("", "FOR UPDATE")
