@@ -640,6 +640,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/me/notifiers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the ways in which you are notified */
+        get: operations["notifiers"];
+        put?: never;
+        /** Be notified in a browser, through ntfy or in Telegram */
+        post: operations["add_notifier"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/me/notifiers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Stop being notified this way */
+        delete: operations["remove_notifier"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/me/notifiers/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Queue a test notification */
+        post: operations["test_notifier"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/me/password": {
         parameters: {
             query?: never;
@@ -841,6 +893,23 @@ export interface paths {
         post?: never;
         /** Delete a profile; its sessions stay */
         delete: operations["remove_profile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/push-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The key with which a browser subscribes to Web Push */
+        get: operations["push_key"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1829,6 +1898,21 @@ export interface components {
             kind?: components["schemas"]["NoteKind"] | null;
             text: string;
         };
+        NewNotifier: {
+            endpoint: string;
+            keys: components["schemas"]["PushKeys"];
+            /** @enum {string} */
+            kind: "push";
+        } | {
+            /** @enum {string} */
+            kind: "ntfy";
+            url: string;
+        } | {
+            /** @enum {string} */
+            kind: "telegram";
+            source: string;
+            user_id: components["schemas"]["TelegramUserId"];
+        };
         NewProfile: {
             description?: string | null;
             /** @description Names a `[models.*]` table of the hub's settings. */
@@ -1882,6 +1966,23 @@ export interface components {
         };
         /** @enum {string} */
         NoteKind: "note" | "blocked" | "assessment" | "usage" | "approval";
+        /**
+         * Format: int64
+         * @description One way to notify one person.
+         */
+        NotifierId: number;
+        NotifierInfo: {
+            created_at: components["schemas"]["Timestamp"];
+            id: components["schemas"]["NotifierId"];
+            kind: components["schemas"]["NotifierKind"];
+            /** @description Where it leads, less what is secret. */
+            to: string;
+        };
+        /** @enum {string} */
+        NotifierKind: "push" | "ntfy" | "telegram";
+        Notifiers: {
+            notifiers: components["schemas"]["NotifierInfo"][];
+        };
         /**
          * @description What an event does when its session's run is under way.
          * @enum {string}
@@ -1985,6 +2086,15 @@ export interface components {
             profiles: components["schemas"]["Profile"][];
             /** @description The built-in tools and the tool servers that a profile may list. */
             tools: string[];
+        };
+        PushKey: {
+            /** @description A browser's `applicationServerKey`, in base64url. */
+            public_key: string;
+        };
+        /** @description As a browser gives them, in base64url. */
+        PushKeys: {
+            auth: string;
+            p256dh: string;
         };
         QuestionState: {
             answer: components["schemas"]["Message"] | null;
@@ -2122,6 +2232,11 @@ export interface components {
             daily_token_budget: number;
             /** @description Who answers when neither a rule, the session nor the source names anyone. */
             default_profile: string | null;
+            /**
+             * Format: double
+             * @description How long a person has to read a message before they are notified of it.
+             */
+            notify_after_seconds: number;
             /** @description What an event does when its session is running, unless its rule or its source says. */
             on_busy: components["schemas"]["OnBusy"];
             /**
@@ -2147,6 +2262,8 @@ export interface components {
             /** Format: int64 */
             daily_token_budget?: number | null;
             default_profile?: string | null;
+            /** Format: double */
+            notify_after_seconds?: number | null;
             on_busy?: components["schemas"]["OnBusy"] | null;
             /** Format: double */
             reaction_session_ttl_minutes?: number | null;
@@ -2236,6 +2353,11 @@ export interface components {
             /** @description In order of id. */
             tasks: components["schemas"]["TaskSummary"][];
         };
+        /**
+         * Format: int64
+         * @description A person's number in Telegram.
+         */
+        TelegramUserId: number;
         /**
          * Format: int64
          * @description The main chat, a channel or a session.
@@ -3741,6 +3863,124 @@ export interface operations {
             };
         };
     };
+    notifiers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Notifiers"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_notifier: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewNotifier"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotifierInfo"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_notifier: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["NotifierId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    test_notifier: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["schemas"]["NotifierId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutboxItem"];
+                };
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     change_password: {
         parameters: {
             query?: never;
@@ -4148,6 +4388,34 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    push_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PushKey"];
+                };
             };
             /** @description A refusal */
             default: {
