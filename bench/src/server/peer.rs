@@ -60,7 +60,7 @@ impl Peer {
                 format!(
                     "serve --config ntfy.yml --listen-http {address} --cache-file cache.db --log-level WARN \
                      --visitor-request-limit-exempt-hosts 127.0.0.1 --visitor-request-limit-burst {PLENTY} \
-                     --visitor-message-daily-limit {PLENTY}"
+                     --visitor-message-daily-limit {PLENTY} --visitor-subscription-limit {PLENTY}"
                 )
             }
             // Without private messages it would send every chat to every socket.
