@@ -3,7 +3,7 @@
 use super::Parcel;
 use crate::reaction::Schedule;
 use crate::{Error, Result, Timestamp};
-use croner::Cron;
+use croner::parser::{CronParser, FixedTimeRule};
 use jiff::tz::TimeZone;
 use serde_json::json;
 
@@ -14,7 +14,9 @@ pub fn next_after(schedule: &Schedule, moment: Timestamp) -> Result<Timestamp> {
     let zone = TimeZone::get(time_zone.trim()).map_err(unknown)?;
     let broken = |cause| Error::bad_request(format!("the cron expression {cron:?} names no time to come: {cause}"));
     let start = jiff::Timestamp::from_second(moment.0.div_euclid(1000)).map_err(Error::bug)?.to_zoned_datetime(zone);
-    let next = cron.trim().parse::<Cron>().and_then(|cron| cron.find_next_occurrence(&start, false)).map_err(broken)?;
+    // By default a list or a range of hours counts as an interval, which a change of the clocks skips or repeats.
+    let parser = CronParser::builder().fixed_time_rule(FixedTimeRule::NoWildcard).build();
+    let next = parser.parse(cron).and_then(|cron| cron.find_next_occurrence(&start, false)).map_err(broken)?;
     Ok(Timestamp(next.timestamp().as_millisecond()))
 }
 
