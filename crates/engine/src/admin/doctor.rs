@@ -114,7 +114,8 @@ async fn try_model(models: &Models, name: &str) -> Result<&'static str, String> 
     let turns = vec![Turn::User { text: "Are you there?".into(), images: Vec::new() }];
     let context = &Context { system: "Answer in one word.".into(), turns };
     let prompt = Prompt { context, images: Default::default(), tools: &[], schema: None, most_bytes: 1 << 20 };
-    let call = models.get(name).ok_or("it is not set up")?.call(prompt, |_| {});
+    let mut spent = Default::default();
+    let call = models.get(name).ok_or("it is not set up")?.call(prompt, &mut spent, |_| {});
     let reply = time::timeout(MODEL_ANSWERS_WITHIN, call).await.map_err(|_| "it did not answer in time")?;
     reply.map(|_| "it answers").map_err(|failure| failure.cause)
 }

@@ -11,12 +11,12 @@ use futures_util::StreamExt;
 use genai::adapter::AdapterKind;
 use genai::chat::{
     self, Binary, ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, ContentPart, JsonSpec, MessageContent,
-    StreamEnd, ToolResponse,
+    ReasoningEffort, StopReason, StreamEnd, ToolResponse,
 };
 use genai::resolver::{AuthData, Endpoint};
 use genai::{Client, ModelIden, ServiceTarget};
 use parking_lot::Mutex;
-use serde_json::Value;
+use serde_json::{Value, json};
 use synapse_core::FileId;
 use synapse_core::reaction::{BYTES_PER_TOKEN, Context, TokenUse, ToolCall, Turn};
 
@@ -24,6 +24,8 @@ use synapse_core::reaction::{BYTES_PER_TOKEN, Context, TokenUse, ToolCall, Turn}
 const DISPENSABLE: [&str; 2] = [TEMPERATURE, RESPONSE_FORMAT];
 const TEMPERATURE: &str = "temperature";
 const RESPONSE_FORMAT: &str = "response_format";
+/// Some servers demand this field of a model's earlier turns, and others refuse it.
+const REASONING: &str = "reasoning_content";
 
 pub(crate) struct Model {
     /// Of its table in the settings.
@@ -31,7 +33,7 @@ pub(crate) struct Model {
     settings: ModelSettings,
     key: Option<String>,
     client: Client,
-    /// Those of `DISPENSABLE` that its server has refused.
+    /// What its server has refused a request over: options of `DISPENSABLE`, and the lack of `REASONING`.
     refused: Mutex<Vec<&'static str>>,
 }
 
@@ -49,8 +51,8 @@ pub(crate) struct Reply {
     pub text: String,
     /// Still without results.
     pub calls: Vec<ToolCall>,
-    /// As the server counted it, or else estimated.
-    pub usage: TokenUse,
+    /// The model ran out of tokens.
+    pub is_cut: bool,
 }
 
 impl Model {
@@ -73,16 +75,25 @@ impl Model {
     }
 
     /// `on_text` gets the reply as it comes. A reply that breaks off is a failure.
-    pub async fn call(&self, prompt: Prompt<'_>, mut on_text: impl FnMut(&str)) -> Result<Reply, Failure> {
+    ///
+    /// `spent` is kept up to date, so it holds the cost of a call that fails or is dropped too. It is an estimate
+    /// until the server has given its count.
+    pub async fn call(
+        &self,
+        prompt: Prompt<'_>,
+        spent: &mut TokenUse,
+        mut on_text: impl FnMut(&str),
+    ) -> Result<Reply, Failure> {
+        let adjustable: &[_] = if prompt.schema.is_some() { &DISPENSABLE } else { &[REASONING] };
         loop {
-            let left_out = self.refused.lock().clone();
-            let Failure { cause, remedy } = match self.stream(&prompt, &left_out, &mut on_text).await {
+            let refused = self.refused.lock().clone();
+            let Failure { cause, remedy } = match self.stream(&prompt, &refused, spent, &mut on_text).await {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };
-            let blamed = DISPENSABLE.into_iter().find(|option| cause.contains(option) && !left_out.contains(option));
-            if let Some(option) = blamed.filter(|_| prompt.schema.is_some() && remedy == Remedy::None) {
-                self.refused.lock().push(option);
+            let blamed = adjustable.iter().find(|field| cause.contains(*field) && !refused.contains(field));
+            if let Some(field) = blamed.filter(|_| remedy == Remedy::None) {
+                self.refused.lock().push(field);
                 continue;
             }
             let cause = self.key.as_ref().map_or(cause.clone(), |key| cause.replace(key, "[the key]"));
@@ -93,24 +104,36 @@ impl Model {
     async fn stream(
         &self,
         prompt: &Prompt<'_>,
-        left_out: &[&str],
+        refused: &[&str],
+        spent: &mut TokenUse,
         mut on_text: impl FnMut(&str),
     ) -> Result<Reply, Failure> {
-        let (target, options) = (self.target()?, self.options(prompt, left_out));
-        let response = self.client.exec_chat_stream(target, request(prompt), Some(&options)).await;
+        let (target, options) = (self.target()?, self.options(prompt, refused));
+        let request = request(prompt, refused.contains(&REASONING));
+        let response = self.client.exec_chat_stream(target, request, Some(&options)).await;
         let (mut events, mut text) = (response.map_err(|error| Failure::of(&error))?.stream, String::new());
-        let mut bytes = 0;
+        let (mut bytes, mut reasoned) = (0, 0);
+        spent.input_tokens = prompt.context.tokens() as u64;
         while let Some(event) = events.next().await {
-            match event.map_err(|error| Failure::of(&error))? {
-                ChatStreamEvent::Chunk(chunk) => {
+            match event {
+                Ok(ChatStreamEvent::Chunk(chunk)) => {
                     on_text(&chunk.content);
                     text += &chunk.content;
                     bytes += chunk.content.len();
                 }
-                ChatStreamEvent::ToolCallChunk(_) => bytes += 1,
-                ChatStreamEvent::End(end) => return Ok(reply(text, end, prompt.context)),
-                _ => {}
+                Ok(ChatStreamEvent::ReasoningChunk(chunk)) => reasoned += chunk.content.len(),
+                Ok(ChatStreamEvent::ToolCallChunk(_)) => bytes += BYTES_PER_TOKEN,
+                Ok(ChatStreamEvent::End(end)) => return reply(text, end, spent),
+                Ok(_) => {}
+                Err(error) => {
+                    // A server that refuses a call, or is not reached, charges nothing.
+                    if spent.output_tokens == 0 {
+                        spent.input_tokens = 0;
+                    }
+                    return Err(Failure::of(&error));
+                }
             }
+            spent.output_tokens = (bytes + reasoned).div_ceil(BYTES_PER_TOKEN) as u64;
             if bytes > prompt.most_bytes {
                 return Err(Failure {
                     cause: format!("its answer went past {} bytes", prompt.most_bytes),
@@ -132,19 +155,22 @@ impl Model {
         Ok(ServiceTarget {
             endpoint: Endpoint::from_owned(self.settings.base_url()),
             auth: AuthData::from_single(self.key.as_deref().unwrap_or("none")),
-            model: ModelIden::new(adapter, self.settings.model.trim()),
+            model: ModelIden::new(adapter, ReasoningEffort::from_model_name(self.settings.model.trim()).1),
         })
     }
 
-    fn options(&self, prompt: &Prompt, left_out: &[&str]) -> ChatOptions {
+    fn options(&self, prompt: &Prompt, refused: &[&str]) -> ChatOptions {
         const JSON_TOKENS: u32 = 2048;
         let mut options = ChatOptions::default().with_capture_usage(true).with_capture_tool_calls(true);
+        // The library reads the end of a name like `qwen3-max` as an option. So it is given the name without that
+        // end, and the whole name is put back here.
+        options.extra_body = Some(json!({"model": self.settings.model.trim()}));
         options.max_tokens = self.settings.max_output_tokens.or(prompt.schema.as_ref().map(|_| JSON_TOKENS));
         // Or one payload would get one key now, and another later.
-        options.temperature = (prompt.schema.is_some() && !left_out.contains(&TEMPERATURE)).then_some(0.0);
+        options.temperature = (prompt.schema.is_some() && !refused.contains(&TEMPERATURE)).then_some(0.0);
         // Only some Anthropic models take a schema, and all of them follow examples.
         match &prompt.schema {
-            Some(schema) if self.settings.api == Api::OpenAi && !left_out.contains(&RESPONSE_FORMAT) => {
+            Some(schema) if self.settings.api == Api::OpenAi && !refused.contains(&RESPONSE_FORMAT) => {
                 options.with_response_format(JsonSpec::new("reply", schema.clone()))
             }
             _ => options,
@@ -152,7 +178,10 @@ impl Model {
     }
 }
 
-fn request(prompt: &Prompt) -> ChatRequest {
+fn request(prompt: &Prompt, needs_reasoning: bool) -> ChatRequest {
+    // Reasoning is not kept, so the field is blank.
+    let assistant =
+        |content| ChatMessage::assistant(content).with_reasoning_content(needs_reasoning.then(|| " ".into()));
     let mut messages = Vec::new();
     for turn in &prompt.context.turns {
         match turn {
@@ -167,7 +196,7 @@ fn request(prompt: &Prompt) -> ChatRequest {
                 messages
                     .push(ChatMessage::user(MessageContent::from_text(text).extended(images.map(ContentPart::Binary))));
             }
-            Turn::Assistant(text) => messages.push(ChatMessage::assistant(text)),
+            Turn::Assistant(text) => messages.push(assistant(MessageContent::from_text(text))),
             Turn::Tools(round) => {
                 let said = (!round.text.trim().is_empty()).then(|| ContentPart::Text(round.text.clone()));
                 let calls = round.calls.iter().map(|call| {
@@ -178,7 +207,7 @@ fn request(prompt: &Prompt) -> ChatRequest {
                         thought_signatures: None,
                     })
                 });
-                messages.push(ChatMessage::assistant(MessageContent::from_iter(said.into_iter().chain(calls))));
+                messages.push(assistant(MessageContent::from_iter(said.into_iter().chain(calls))));
                 messages.push(
                     round.calls.iter().map(|call| ToolResponse::new(&call.id, &call.result)).collect::<Vec<_>>().into(),
                 );
@@ -193,14 +222,15 @@ fn request(prompt: &Prompt) -> ChatRequest {
     if prompt.tools.is_empty() { request } else { request.with_tools(tools) }
 }
 
-fn reply(text: String, end: StreamEnd, context: &Context) -> Reply {
+fn reply(text: String, end: StreamEnd, spent: &mut TokenUse) -> Result<Reply, Failure> {
     let counted = end.captured_usage.clone().unwrap_or_default();
-    let or_estimate =
-        |count: Option<i32>, estimate: usize| count.and_then(|count| count.try_into().ok()).unwrap_or(estimate as u64);
-    let usage = TokenUse {
-        input_tokens: or_estimate(counted.prompt_tokens, context.tokens()),
-        output_tokens: or_estimate(counted.completion_tokens, text.len() / BYTES_PER_TOKEN),
-    };
+    let or_estimate = |count: Option<i32>, estimate| count.and_then(|count| count.try_into().ok()).unwrap_or(estimate);
+    spent.input_tokens = or_estimate(counted.prompt_tokens, spent.input_tokens);
+    spent.output_tokens = or_estimate(counted.completion_tokens, spent.output_tokens);
+    if let Some(StopReason::ContentFilter(reason)) = &end.captured_stop_reason {
+        return Err(Failure { cause: format!("its server withheld the answer ({reason})"), remedy: Remedy::None });
+    }
+    let is_cut = matches!(end.captured_stop_reason, Some(StopReason::MaxTokens(_)));
     let calls = end.captured_into_tool_calls().unwrap_or_default().into_iter();
     let calls = calls.map(|call| ToolCall {
         id: call.call_id,
@@ -208,5 +238,5 @@ fn reply(text: String, end: StreamEnd, context: &Context) -> Reply {
         arguments: call.fn_arguments,
         result: String::new(),
     });
-    Reply { text, calls: calls.collect(), usage }
+    Ok(Reply { text, calls: calls.collect(), is_cut })
 }

@@ -10,7 +10,6 @@ use std::sync::Arc;
 use synapse_core::reaction::{Choice, DecidedBy, Decision, Place, Preview, PreviewRequest, Rules};
 use synapse_core::sources::service;
 use synapse_core::{Error, Result, Timestamp, seconds};
-use synapse_store::reactions::usage;
 use tokio::time;
 
 const REPLY_BYTES: usize = 32 << 10;
@@ -81,11 +80,10 @@ impl Decider {
             schema: Some(choice.schema()),
             most_bytes: REPLY_BYTES,
         };
-        Ok(match time::timeout(seconds(patience), model.call(prompt, |_| {})).await {
-            Ok(Ok(reply)) => {
-                space.store.write(space.id, move |tx| usage::add_tokens(tx, reply.usage)).await?;
-                Ok(reply.text)
-            }
+        let mut meter = runs::Meter::new(space, None);
+        let outcome = time::timeout(seconds(patience), model.call(prompt, &mut meter.spent, |_| {})).await;
+        Ok(match outcome {
+            Ok(Ok(reply)) => Ok(reply.text),
             Ok(Err(failure)) => Err((failure.cause, matches!(failure.remedy, Remedy::Wait(pause) if !pause.is_zero()))),
             Err(_) => Err((
                 format!("the model took longer than {patience} s (the hub's setting limits.dispatch_seconds)"),

@@ -4,8 +4,34 @@ use crate::chat::{Outgoing, Party};
 use crate::space::Space;
 use std::sync::Arc;
 use synapse_core::chat::Route;
-use synapse_core::{Result, Timestamp, Workspace};
-use synapse_store::{Db, Tx, reactions::usage};
+use synapse_core::reaction::TokenUse;
+use synapse_core::{Result, RunId, Timestamp, Workspace};
+use synapse_store::reactions::{runs, usage};
+use synapse_store::{Db, Tx};
+
+/// What one call to a model costs. It is counted when this is dropped, so however the call ends.
+pub(crate) struct Meter<'a> {
+    pub spent: TokenUse,
+    space: &'a Space,
+    run: Option<RunId>,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(space: &'a Space, run: Option<RunId>) -> Self {
+        Self { spent: TokenUse::default(), space, run }
+    }
+}
+
+impl Drop for Meter<'_> {
+    /// The write is queued ahead of those that end the run. It is not fenced: a stopped run has spent its tokens too.
+    fn drop(&mut self) {
+        let Self { spent, space, run } = *self;
+        drop(space.store.write(space.id, move |tx| {
+            run.map_or(Ok(()), |run| runs::add_usage(tx, run, spent))?;
+            usage::add_tokens(tx, spent)
+        }));
+    }
+}
 
 pub(crate) fn is_spent(db: &Db, workspace: &Workspace, now: Timestamp) -> Result<bool> {
     let spent = usage::of_day(db, workspace.id, now.day())?.usage;

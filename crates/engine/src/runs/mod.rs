@@ -11,7 +11,7 @@ mod runner;
 mod scheduler;
 mod tenure;
 
-pub(crate) use budget::is_spent;
+pub(crate) use budget::{Meter, is_spent};
 pub(crate) use control::stop;
 pub(crate) use queue::{Request, request_answer};
 pub(crate) use recalls::schedule_recall;

@@ -1,26 +1,26 @@
 //! One attempt at a run: call the model, run the tools that it asks for, and so on until it answers.
 
 use super::material::{self, Fit};
-use super::{Tenure, queue};
+use super::{Meter, Tenure, queue};
 use crate::chat::{Outgoing, Party, read_images, route_in};
 use crate::models::{Model, Prompt, Remedy, Reply};
 use crate::outbox;
 use crate::streams::Narration;
 use crate::tools::Toolbox;
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use std::time::{Duration, Instant};
 use synapse_core::accounts::Actor;
-use synapse_core::reaction::{BYTES_PER_TOKEN, Run, RunStatus, TokenUse, ToolRound, Turn};
-use synapse_core::{Code, Result, json, seconds};
-use synapse_store::Tx;
+use synapse_core::reaction::{BYTES_PER_TOKEN, Run, RunStatus, ToolRound, Turn};
+use synapse_core::{Code, json, seconds};
 use synapse_store::chat::messages;
-use synapse_store::reactions::{rounds, runs, sessions, usage};
+use synapse_store::reactions::{rounds, runs, sessions};
 use tokio::time;
 
 const RETRIES: ExponentialBuilder =
     ExponentialBuilder::new().with_min_delay(Duration::from_millis(500)).with_max_times(3);
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
+const CUT_OFF: &str = "\n\n[Cut off: the model ran out of tokens.]";
 
 pub(super) async fn run(tenure: Tenure, run: Run) {
     let _typing = outbox::show_typing(&tenure.space, &run);
@@ -104,7 +104,10 @@ impl Runner<'_> {
                 schema: None,
                 most_bytes: space.limits.content_bytes,
             };
-            let failure = match self.model.call(prompt, |text| self.narration.say(text)).await {
+            let mut meter = Meter::new(space, Some(self.run.id));
+            let outcome = self.model.call(prompt, &mut meter.spent, |text| self.narration.say(text)).await;
+            drop(meter);
+            let failure = match outcome {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };
@@ -117,12 +120,10 @@ impl Runner<'_> {
         }
     }
 
-    async fn use_tools(&mut self, Reply { text, mut calls, usage }: Reply) -> anyhow::Result<()> {
+    async fn use_tools(&mut self, Reply { text, mut calls, .. }: Reply) -> anyhow::Result<()> {
         self.narration.new_paragraph();
         // On disk first, so that after a crash no tool is called twice unasked.
-        self.tenure
-            .write(move |tx, _, run| count(tx, run, usage).and_then(|()| runs::note_tool_called(tx, run.id)))
-            .await?;
+        self.tenure.write(|tx, _, run| runs::note_tool_called(tx, run.id)).await?;
         // The rest of the window is for the framing, the request and what came before.
         let room = self.fit.tokens * BYTES_PER_TOKEN / 4 / calls.len();
         for call in &mut calls {
@@ -142,13 +143,15 @@ impl Runner<'_> {
         Ok(())
     }
 
-    async fn finish(&self, Reply { text, usage, .. }: Reply) -> anyhow::Result<()> {
-        let (is_empty, stream_id) = (text.trim().is_empty(), self.narration.stream_id().map(str::to_owned));
+    async fn finish(&mut self, Reply { mut text, is_cut, .. }: Reply) -> anyhow::Result<()> {
+        let why = if is_cut { ": it ran out of tokens first (its setting max_output_tokens)" } else { "" };
+        ensure!(!text.trim().is_empty(), "the model {:?} gave an empty answer{why}", self.model.name);
+        if is_cut {
+            self.narration.say(CUT_OFF);
+            text += CUT_OFF;
+        }
+        let stream_id = self.narration.stream_id().map(str::to_owned);
         let stored = self.tenure.write(move |tx, space, run| {
-            count(tx, run, usage)?;
-            if is_empty {
-                return Ok(());
-            }
             let (session, profile) =
                 (sessions::get(tx, tx.id(), run.session_id)?, Party::from(Actor::Profile(run.profile.as_str().into())));
             let route = route_in(tx, &tx.workspace(), &session.thread(), &profile)?;
@@ -161,12 +164,6 @@ impl Runner<'_> {
             event.map_or(Ok(()), |event| outbox::reply_to_event(tx, space, event, &sent.entry.message))?;
             runs::set_status(tx, run, RunStatus::Done, None)
         });
-        stored.await?;
-        if is_empty { Err(anyhow!("the model {:?} gave an empty answer", self.model.name)) } else { Ok(()) }
+        Ok(stored.await?)
     }
-}
-
-fn count(tx: &mut Tx, run: &Run, spent: TokenUse) -> Result<()> {
-    runs::add_usage(tx, run.id, spent)?;
-    usage::add_tokens(tx, spent)
 }

@@ -1,7 +1,7 @@
 //! The operator's MCP servers. Each is started or dialled when it is first needed, and again if it has gone.
 
 use anyhow::{Context, bail, ensure};
-use rmcp::model::{CallToolRequestParams, ContentBlock, Tool};
+use rmcp::model::{CallToolRequestParams, ContentBlock, EmbeddedResource, ResourceContents, Tool};
 use rmcp::service::{Peer, RoleClient, RunningService, ServiceExt};
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
@@ -106,9 +106,13 @@ impl ToolServer {
             Err(rmcp::ServiceError::McpError(refusal)) => bail!("{}", refusal.message),
             Err(_) => bail!("the connection to the tool's server broke off"),
         };
-        let text = |block: &ContentBlock| match (block.as_text(), block.as_resource()) {
-            (Some(text), _) => text.text.clone(),
-            (_, Some(resource)) => resource.get_text(),
+        let text = |block: &ContentBlock| match block {
+            ContentBlock::Text(text) => text.text.clone(),
+            ContentBlock::Resource(EmbeddedResource {
+                resource: ResourceContents::TextResourceContents { text, .. },
+                ..
+            }) => text.clone(),
+            ContentBlock::ResourceLink(link) => format!("[link to {}: {}]", link.name, link.uri),
             _ => "[content that is not text]".into(),
         };
         let text = match (&*result.content, result.structured_content) {

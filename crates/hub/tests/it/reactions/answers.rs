@@ -162,3 +162,17 @@ async fn a_long_session_stays_in_the_window_with_its_framing_and_its_newest_requ
     assert!(shown.len() < 2000 * BYTES_PER_TOKEN && !shown.contains("Request 1:"));
     assert!(["<envelope>", "Request 10:", "Request 11:"].iter().all(|kept| shown.contains(kept)), "{shown}");
 }
+
+#[tokio::test]
+async fn a_models_name_reaches_its_server_whole() {
+    for api in APIS {
+        let model = Model::start().await;
+        let hub = Hub::with(&model.table("default", api).replace("scripted-default", "qwen3-max")).await;
+        Hook::new(&hub, "desk", None).await.post(json!({"text": "Hello?"})).await;
+        let body = model.call().await.asked.body;
+        assert_eq!(
+            json!([body["model"], body["reasoning_effort"], body["thinking"]]),
+            json!(["qwen3-max", null, null])
+        );
+    }
+}

@@ -88,9 +88,10 @@ async fn a_slow_model_holds_up_no_other_source_and_a_crash_loses_no_event() {
 
 #[tokio::test]
 async fn a_silent_model_is_waited_for_until_the_limit() {
-    let (_hub, hook, _silent) = dispatching(Api::OpenAi, "[limits]\ndispatch_seconds = 0.2").await;
+    let (hub, hook, _silent) = dispatching(Api::OpenAi, "[limits]\ndispatch_seconds = 0.2").await;
     let event = hook.post(saying("own", "Hello?")).await;
     assert!(event.status == EventStatus::Routed && event.reason.unwrap().contains("dispatch_seconds"));
+    assert!(hub.owner.usage(query("days=1")).await.unwrap().days[0].usage.input_tokens > 0);
 }
 
 #[tokio::test]

@@ -185,3 +185,46 @@ async fn a_run_that_had_called_a_tool_fails_in_a_crash_and_its_retry_knows_the_r
     hub.owner.retry_session(event.session_id.unwrap()).await.unwrap();
     assert_eq!(model.call().await.asked.turns(), cut_off.asked.turns());
 }
+
+#[tokio::test]
+async fn calls_that_break_off_or_are_stopped_spend_the_budget_and_refused_ones_do_not() {
+    let (hub, hook, model) = desk().await;
+    let today = async || hub.owner.usage(query("days=1")).await.unwrap().days[0].usage;
+    let mut viewer = viewer(&hub).await;
+    let session = hook.post(json!({"text": "Hello?"})).await.session_id.unwrap();
+    model.call().await.refuse(400, "no");
+    assert_eq!((ended(&hub, session).await.usage, today().await), Default::default());
+
+    hub.owner.retry_session(session).await.unwrap();
+    let ten_tokens = &"x".repeat(10 * BYTES_PER_TOKEN);
+    model.call().await.say(ten_tokens);
+    next_stream(&mut viewer).await;
+    let mut call = model.call().await;
+    call.say(ten_tokens);
+    next_stream_frame(&mut viewer).await;
+    let first = eventually(async || Some(today().await).filter(|spent| spent.output_tokens == 10)).await;
+    hub.owner.stop_session(session).await.unwrap();
+
+    let both = eventually(async || Some(today().await).filter(|spent| spent.output_tokens == 20)).await;
+    assert!(first.input_tokens > 0 && both.input_tokens == 2 * first.input_tokens);
+    assert_eq!(ended(&hub, session).await.usage, both);
+}
+
+#[tokio::test]
+async fn an_answer_that_the_server_cuts_says_so_and_one_that_it_filters_fails() {
+    for (api, cut, filtered) in [(Api::OpenAi, "length", "content_filter"), (Api::Anthropic, "max_tokens", "refusal")] {
+        let (hub, hook, model) = desk_with(api, "").await;
+        let ending = async |text, reason| {
+            let (event, mut call) = (hook.post(json!({"text": "Hello?"})).await, model.call().await);
+            call.say(text);
+            call.stop(reason);
+            event
+        };
+        let shown = answered(&hub, &ending("Half of", cut).await).await;
+        assert_eq!(shown[1], "Half of\n\n[Cut off: the model ran out of tokens.]");
+        assert!(failure(&hub, &ending("", cut).await).await.contains("max_output_tokens"));
+        let event = ending("Half of", filtered).await;
+        assert!(failure(&hub, &event).await.contains(filtered));
+        assert_eq!(transcript(&hub.owner, &event).await, ["Hello?"]);
+    }
+}

@@ -1,4 +1,4 @@
-//! The tool loop, and the hub's own tools. MCP servers are tested in `tests/stock`.
+//! The tool loop, and the hub's own tools. Real MCP servers are tested in `tests/stock`.
 
 use super::*;
 use synapse_client::work::{ClaimRequest, Release, TaskStatus};
@@ -172,4 +172,52 @@ async fn a_recall_outlasts_a_crash_and_only_its_coming_due_reaches_the_model() {
     let transcript = answered(&hub, &event).await;
     assert!(transcript[1].starts_with("Recall set for"));
     assert_eq!(transcript[2..], ["I will.", "Recall: Look again.", "It is fine."]);
+}
+
+#[tokio::test]
+async fn only_a_server_that_demands_the_field_of_reasoning_is_sent_it() {
+    let (hub, hook, model) = desk().await;
+    save_profile(&hub, "assistant", "", &["read_events"]).await;
+    let event = hook.post(json!({"text": "Hello?"})).await;
+    let has_reasoning = |call: &Call| call.asked.body["messages"][2]["reasoning_content"].is_string();
+    let (call, _) = result_of(&model, model.call().await, "read_events", json!({})).await;
+    assert!(!has_reasoning(&call));
+    call.refuse(400, "reasoning_content must be passed back");
+
+    let call = model.call().await;
+    assert!(has_reasoning(&call));
+    call.refuse(400, "reasoning_content is still not right");
+    assert!(failure(&hub, &event).await.contains("still not right"));
+}
+
+#[tokio::test]
+async fn the_model_hears_of_every_kind_of_content_that_a_tool_returns() {
+    let serve = async |request: String| {
+        let request: Value = serde_json::from_str(&request).unwrap();
+        let result = match request["method"].as_str().unwrap() {
+            "initialize" => json!({
+                "protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
+                "serverInfo": {"name": "wiki", "version": "1"},
+            }),
+            "tools/list" => json!({"tools": [{"name": "find", "inputSchema": {"type": "object"}}]}),
+            "tools/call" => json!({"content": [
+                {"type": "text", "text": "Found:"},
+                {"type": "resource_link", "name": "Plan", "uri": "wiki://plan"},
+                {"type": "resource", "resource": {"uri": "wiki://note", "text": "A note"}},
+                {"type": "resource", "resource": {"uri": "wiki://logo", "blob": "aGk="}},
+            ]}),
+            _ => return Err(reqwest::StatusCode::ACCEPTED),
+        };
+        let response = json!({"jsonrpc": "2.0", "id": request["id"], "result": result});
+        Ok(([("content-type", "application/json")], response.to_string()))
+    };
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let settings = format!("[tools.wiki]\nurl = 'http://{}/'", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, axum::Router::new().route("/", axum::routing::post(serve))).into_future());
+
+    let (hub, hook, model) = desk_with(Api::OpenAi, &settings).await;
+    save_profile(&hub, "assistant", "", &["wiki"]).await;
+    hook.post(json!({"text": "Hello?"})).await;
+    let (_, result) = result_of(&model, model.call().await, "wiki__find", json!({})).await;
+    assert_eq!(result, "Found:\n[link to Plan: wiki://plan]\nA note\n[content that is not text]");
 }

@@ -203,6 +203,17 @@ impl Call {
         self.send(json!({"type": "message_stop"}));
     }
 
+    /// Ends the reply for a reason of the server's, in its API's word.
+    pub fn stop(mut self, reason: &str) {
+        if self.asked.api == Api::OpenAi {
+            self.send(json!({"choices": [{"index": 0, "delta": {}, "finish_reason": reason}]}));
+            _ = self.events.send("data: [DONE]\n\n".into());
+        } else {
+            self.send(json!({"type": "message_delta", "delta": {"stop_reason": reason}}));
+            self.send(json!({"type": "message_stop"}));
+        }
+    }
+
     pub fn refuse(self, status: u16, message: &str) {
         self.refuse_with(status, message, HeaderMap::new());
     }
