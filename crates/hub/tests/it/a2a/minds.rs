@@ -82,6 +82,20 @@ async fn a_stream_answers_piece_by_piece_and_one_that_breaks_off_does_not() {
 }
 
 #[tokio::test]
+async fn a_stream_that_is_too_long_to_keep_leaves_its_task_open() {
+    let hub = Hub::with("[limits]\ncontent_bytes = 100").await;
+    let (writer, _inbox) = hub.joining_as("api", &hub.mind("api").await).connect().await.unwrap();
+    let remote = Remote::new(&hub.owner, "api");
+    let task = remote.give(saying("Explain")).await;
+    _ = writer.stream_reply(["x".repeat(101)], Destination::reply_to(request_of(&task))).await;
+    writer.stream_reply(["In short"], Destination::reply_to(request_of(&task))).await.unwrap();
+
+    let done = eventually(async || Some(remote.get(&task).await).filter(|task| state(task) == "COMPLETED")).await;
+    assert_eq!(answer(&done), "In short");
+    assert_eq!(history(&hub.owner, "").await, ["Explain", "In short"]);
+}
+
+#[tokio::test]
 async fn cancelling_tells_the_mind_and_is_final() {
     let hub = Hub::start().await;
     let (api, remote) = (hub.mind("api").await, Remote::new(&hub.owner, "api"));
