@@ -1,7 +1,10 @@
+use crate::chat::File;
 use crate::sources::{GithubThread, ReplyTo};
 use crate::{Limit, MessageId, NotifierId, OutboxId, Page, Paging, SourceId, ThreadId, Timestamp, WebhookId, keywords};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
+
+const TELEGRAM_FILE_BYTES: u64 = 50 << 20;
 
 keywords! {
     OutboxStatus { Pending = "pending", Sent = "sent", Failed = "failed" }
@@ -32,11 +35,24 @@ impl Destination {
 }
 
 impl ReplyTo {
+    /// Why the file cannot be sent here, if it cannot.
+    pub fn refusal_of(&self, file: &File) -> Option<&'static str> {
+        match self {
+            Self::Telegram { .. } if file.size == 0 => Some("Telegram takes no empty file"),
+            Self::Telegram { .. } if file.size > TELEGRAM_FILE_BYTES => Some("Telegram takes no file over 50 MB"),
+            Self::Telegram { .. } => None,
+            Self::Slack { .. } => Some("the hub sends no files to Slack"),
+            Self::Github { .. } => Some("a comment on GitHub cannot be sent with a file"),
+        }
+    }
+
     /// In words. It is the same for all events of one conversation.
     pub fn conversation(&self) -> String {
         match self {
-            Self::Telegram { chat, topic: None, .. } => format!("Telegram chat {chat}"),
-            Self::Telegram { chat, topic: Some(topic), .. } => format!("Telegram chat {chat}, topic {topic}"),
+            Self::Telegram { chat, topic, direct_topic, .. } => match topic.or(*direct_topic) {
+                Some(topic) => format!("Telegram chat {chat}, topic {topic}"),
+                None => format!("Telegram chat {chat}"),
+            },
             Self::Slack { channel, thread: None } => format!("Slack channel {channel}"),
             Self::Slack { channel, thread: Some(thread) } => format!("Slack channel {channel}, thread {thread}"),
             Self::Github { repository, thread } => match thread {

@@ -8,6 +8,8 @@ pub enum ReplyTo {
         chat: i64,
         /// `message_thread_id`, only where it names a topic.
         topic: Option<i64>,
+        /// Of a channel's direct messages, where each user has one.
+        direct_topic: Option<i64>,
         /// The message that asked, or that carries the pressed button.
         message: Option<i64>,
         business_connection: Option<String>,

@@ -18,7 +18,7 @@ const SERVICE_UPDATES: &str =
 /// Parts of the names of the fields that make a message without words a service message.
 const SERVICE_FIELDS: &str = "new_chat_ left_chat_ delete_chat_ _created _changed migrate_ pinned_message forum_topic_ \
     video_chat_ voice_chat_ proximity_alert write_access boost_added chat_background chat_owner_ connected_website \
-    giveaway_completed suggested_post_ checklist_tasks_ poll_option_ gift";
+    giveaway_completed suggested_post_ checklist_tasks_ poll_option_ gift community_chat_";
 
 /// Each field that holds a file, with the name and the type that it has unless Telegram tells. An animation is a
 /// document too.
@@ -158,9 +158,13 @@ fn topic(message: &Value) -> Option<i64> {
     message["message_thread_id"].as_i64().filter(|_| message["is_topic_message"] == true)
 }
 
+fn direct_topic(message: &Value) -> Option<i64> {
+    message["direct_messages_topic"]["topic_id"].as_i64()
+}
+
 /// A business's or a guest's chat may have the id of one of the bot's own.
 fn key(message: &Value) -> Option<String> {
-    let topic = topic(message).or(message["direct_messages_topic"]["topic_id"].as_i64());
+    let topic = topic(message).or(direct_topic(message));
     let parts = [
         message["business_connection_id"].words().map(|connection| format!("business:{connection}")),
         message.has("guest_query_id").then(|| format!("guest:{}", message["from"]["id"])),
@@ -170,11 +174,14 @@ fn key(message: &Value) -> Option<String> {
     Some(joined(parts, ":"))
 }
 
-/// A guest is no member of the chat, so it cannot post there.
+/// A guest is no member of the chat, so it cannot post there. And the answer to an ephemeral message, which the
+/// chat has not seen, is not for all of the chat to read.
 fn reply_to(message: &Value, callback: Option<String>) -> Option<ReplyTo> {
+    let may_post = !message.has("guest_query_id") && !message.has("ephemeral_message_id");
     Some(ReplyTo::Telegram {
-        chat: message["chat"]["id"].as_i64().filter(|_| !message.has("guest_query_id"))?,
+        chat: message["chat"]["id"].as_i64().filter(|_| may_post)?,
         topic: topic(message),
+        direct_topic: direct_topic(message),
         message: message["message_id"].as_i64(),
         business_connection: message["business_connection_id"].id(),
         callback,
@@ -227,6 +234,7 @@ fn is_for_us(source: &Source, message: &Value) -> bool {
     };
     let is_us = |user: &Value| is_own(source, user["id"].id().as_deref());
     message["chat"]["type"] == "private"
+        || direct_topic(message).is_some()
         || source.bot_name.as_ref().is_some_and(names_us)
         || entities(message).any(|entity| is_us(&entity["user"]))
         || replied(message).is_some_and(|replied| is_us(&replied["from"]))

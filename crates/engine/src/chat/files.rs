@@ -85,6 +85,12 @@ pub struct Download {
 }
 
 impl Download {
+    /// For the hub's own use: it does not ask who may read the file.
+    pub(crate) async fn find(space: &Space, id: FileId) -> Result<Option<Self>> {
+        let found = space.store.read(move |db| files::find(db, id)).await?;
+        Ok(found.map(|(file, _, key)| Self { file, path: key.into(), objects: space.objects.clone() }))
+    }
+
     pub fn read(self, range: Range<u64>) -> impl Stream<Item = Result<Bytes>> + Send {
         stream::iter(range.clone().step_by(READ_BYTES as usize)).then(move |start| {
             let (objects, path, end) = (self.objects.clone(), self.path.clone(), range.end.min(start + READ_BYTES));

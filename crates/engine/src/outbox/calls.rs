@@ -1,5 +1,6 @@
 //! The request that carries one part to its destination.
 
+use crate::chat::Download;
 use crate::outside::{Failure, Pushed};
 use crate::space::Space;
 use reqwest::header::CONTENT_TYPE;
@@ -8,7 +9,7 @@ use serde_json::Value;
 use synapse_core::notifications::{Channel, Notification, NotificationKind, Notifier};
 use synapse_core::outbox::{Destination, Subscription};
 use synapse_core::sources::{ReplyTo, standard};
-use synapse_core::{OutboxId, SourceId, Timestamp};
+use synapse_core::{FileId, OutboxId, SourceId, Timestamp};
 use synapse_store::outbox::lanes::Turn;
 use synapse_store::outbox::notifiers::ChatMessage;
 use url::Url;
@@ -42,10 +43,23 @@ fn reply_token(space: &Space, source: SourceId) -> Result<String, Failure> {
 
 async fn reply(space: &Space, source: SourceId, place: &ReplyTo, body: &Value) -> Result<(), Failure> {
     let token = &reply_token(space, source)?;
+    if let Some(file) = body["document"].as_i64() {
+        return send_file(space, token, place, FileId(file), body).await;
+    }
     match place {
         ReplyTo::Telegram { .. } => space.outside.telegram.call(token, "sendMessage", body).await.map(drop),
         ReplyTo::Slack { .. } => space.outside.slack.call(token, "chat.postMessage", body).await.map(drop),
         ReplyTo::Github { repository, thread } => space.outside.github.comment(token, repository, thread, body).await,
+    }
+}
+
+async fn send_file(space: &Space, token: &str, place: &ReplyTo, id: FileId, body: &Value) -> Result<(), Failure> {
+    let found = Download::find(space, id).await.map_err(|error| Failure::passing(error.detail))?;
+    let download = found.ok_or_else(|| Failure::unsendable("the file has been deleted"))?;
+    let file = download.file.clone();
+    match place.refusal_of(&file) {
+        Some(cause) => Err(Failure::unsendable(cause)),
+        None => space.outside.telegram.send_document(token, body, &file, download.read(0..file.size)).await,
     }
 }
 

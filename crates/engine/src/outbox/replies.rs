@@ -2,6 +2,7 @@
 
 use crate::signal::Signal;
 use crate::space::Space;
+use serde_json::Value;
 use std::sync::Arc;
 use synapse_core::chat::{Entry, Message, Role, ThreadKind};
 use synapse_core::outbox::{Destination, text};
@@ -41,24 +42,20 @@ pub(super) fn follow_mind(tx: &mut Tx, space: &Arc<Space>, entry: &Entry, quoted
 pub(crate) fn reply_to_event(tx: &mut Tx, space: &Arc<Space>, event: EventId, answer: &Message) -> Result<()> {
     let workspace = tx.workspace();
     let Some((source, place)) = way_back(tx, &workspace, event)? else { return Ok(()) };
-    let parts: Vec<String> = text::reply(&place, &answer.content).iter().map(json::write).collect();
-    if parts.is_empty() {
-        return Ok(());
-    }
-    let (conversation, destination) = (&place.conversation(), &Destination::Reply { source: source.id, place });
+    let (lane, destination) = (&place.conversation(), &Destination::Reply { source: source.id, place: place.clone() });
     let (thread, message) = (Some(answer.thread_id), Some(answer.id));
-    lanes::add(
-        tx,
-        &NewItem {
-            destination,
-            recipient: conversation,
-            lane: conversation,
-            thread,
-            message,
-            parts: &parts,
-            due_at: tx.now,
-        },
-    )?;
+    let queue = |recipient: &str, bodies: &[Value]| {
+        let parts: &Vec<String> = &bodies.iter().map(json::write).collect();
+        lanes::add(tx, &NewItem { destination, recipient, lane, thread, message, parts, due_at: tx.now })
+    };
+    let words = text::reply(&place, &answer.content, &answer.files);
+    if !words.is_empty() {
+        queue(lane, &words)?;
+    }
+    // Each is an item of its own, so that one which is refused fails alone.
+    for file in &answer.files {
+        queue(&format!("{lane} (the file {})", file.name), &[text::document(&place, file)])?;
+    }
     space.emit(tx, Signal::OutboxChanged);
     Ok(())
 }

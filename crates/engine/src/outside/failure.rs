@@ -26,7 +26,12 @@ impl Failure {
             _ if error.is_timeout() => "did not answer in time",
             _ => "broke off the connection",
         };
-        Self { cause: format!("{server} {what}"), status: None, retry_after: None }
+        Self::passing(format!("{server} {what}"))
+    }
+
+    /// For a call that got no answer, and may get one later.
+    pub fn passing(cause: String) -> Self {
+        Self { cause, status: None, retry_after: None }
     }
 
     pub(super) fn refused(server: &str, status: StatusCode, detail: &str, retry_after: Option<Duration>) -> Self {

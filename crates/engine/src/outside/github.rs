@@ -10,6 +10,8 @@ use synapse_core::sources::GithubThread;
 
 /// What GitHub asks for when it limits a caller and names no pause.
 const USUAL_PAUSE: Duration = Duration::from_secs(60);
+/// The second is how it words its limit on new comments.
+const LIMIT_WORDS: [&str; 2] = ["rate limit", "submitted too quickly"];
 const ADD_TO_DISCUSSION: &str =
     "mutation($input: AddDiscussionCommentInput!) { addDiscussionComment(input: $input) { comment { id } } }";
 
@@ -37,15 +39,17 @@ impl Github {
             }
         };
         let mut answer = self.0.send(request.bearer_auth(token).header(ACCEPT, "application/vnd.github+json")).await?;
-        // GraphQL reports its errors with HTTP 200.
-        if answer.status.is_success() {
-            let Some(error) = answer.body.pointer("/errors/0") else { return Ok(()) };
-            answer.body = error.clone();
+        // GraphQL lists its errors with HTTP 200, and a 422 tells its cause only in that list.
+        match answer.body.pointer("/errors/0") {
+            None if answer.status.is_success() => return Ok(()),
+            Some(error) if error["message"].is_string() => answer.body = error.clone(),
+            _ => {}
         }
         let failure = answer.failure("message", token);
         let asked = failure.retry_after.or_else(|| until_reset(&answer));
+        let cause = failure.cause.to_lowercase();
         let is_limited = match answer.status.as_u16() {
-            200 | 403 => asked.is_some() || failure.cause.to_lowercase().contains("rate limit"),
+            200 | 403 | 422 => asked.is_some() || LIMIT_WORDS.iter().any(|words| cause.contains(words)),
             status => status == 429,
         };
         let limited = Failure { status: Some(StatusCode::TOO_MANY_REQUESTS), ..failure.clone() };

@@ -19,8 +19,6 @@ use std::time::Duration;
 
 const USER_AGENT: &str = concat!("synapse-hub/", env!("CARGO_PKG_VERSION"));
 const CONNECTING_LASTS: Duration = Duration::from_secs(10);
-/// Longer than a long poll.
-const SILENCE_LASTS: Duration = Duration::from_secs(90);
 const MOST_REDIRECTS: usize = 5;
 
 pub(crate) struct Outside {
@@ -34,8 +32,8 @@ pub(crate) struct Outside {
 impl Outside {
     pub fn new(urls: ServiceUrls, allow_private_urls: bool, push_key: &str) -> anyhow::Result<Self> {
         let builder = || Client::builder().user_agent(USER_AGENT).connect_timeout(CONNECTING_LASTS);
-        let client =
-            builder().read_timeout(SILENCE_LASTS).redirect(Policy::custom(keeping_the_body)).referer(false).build()?;
+        // Each call has a time limit of its own. A limit on reading would count the time of an upload too.
+        let client = builder().redirect(Policy::custom(keeping_the_body)).referer(false).build()?;
         Ok(Self {
             telegram: telegram::Telegram(Api::new("Telegram", &client, urls.telegram_api, "https://api.telegram.org")?),
             slack: slack::Slack(Api::new("Slack", &client, urls.slack_api, "https://slack.com")?),

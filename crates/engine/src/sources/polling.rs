@@ -43,7 +43,9 @@ async fn fetch(
     token: &str,
     offset: i64,
 ) -> Result<Option<i64>, (String, Option<Duration>)> {
-    let (telegram, poll) = (&space.outside.telegram, json!({"offset": offset, "timeout": POLL_SECONDS}));
+    // Telegram remembers which updates the bot's last program asked for. An empty list asks for the usual ones.
+    let poll = json!({"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": []});
+    let telegram = &space.outside.telegram;
     let mut answer = telegram.call(token, "getUpdates", &poll).await;
     // A bot has either a webhook or a poller.
     if answer.as_ref().is_err_and(|it| it.status == Some(StatusCode::CONFLICT) && it.cause.contains("webhook")) {

@@ -13,7 +13,7 @@ pub fn of(IssuedSource { source, secret }: &IssuedSource, hub_url: &str) -> Stri
         SourceKind::Telegram => format!(
             "With the bot's token in BOT_TOKEN, tell Telegram where to deliver:\n\n  \
              curl \"https://api.telegram.org/bot$BOT_TOKEN/setWebhook\" \\\n    \
-             --data-urlencode url={url} -d secret_token={secret}"
+             --data-urlencode url={url} -d 'allowed_updates=[]' -d secret_token={secret}"
         ),
         SourceKind::Github => format!(
             "In the repository, open Settings > Webhooks > Add webhook:\n\n  \

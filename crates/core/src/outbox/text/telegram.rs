@@ -21,18 +21,24 @@ pub fn messages(markdown: &str) -> Vec<Value> {
 
 /// Adds the fields that say where a message or a chat action goes.
 pub fn address(body: &mut Value, place: &ReplyTo) {
-    let ReplyTo::Telegram { chat, topic, business_connection, .. } = place else { return };
+    let ReplyTo::Telegram { chat, topic, direct_topic, business_connection, .. } = place else { return };
     body["chat_id"] = json!(chat);
     if let Some(topic) = topic {
         body["message_thread_id"] = json!(topic);
+    }
+    if let Some(topic) = direct_topic {
+        body["direct_messages_topic_id"] = json!(topic);
     }
     if let Some(connection) = business_connection {
         body["business_connection_id"] = json!(connection);
     }
 }
 
-pub fn quote(body: &mut Value, message: i64) {
-    body["reply_parameters"] = json!({"message_id": message, "allow_sending_without_reply": true});
+/// Only in a group is it unclear who is being answered.
+pub(super) fn quote(body: &mut Value, place: &ReplyTo) {
+    if let ReplyTo::Telegram { chat: ..0, message: Some(asked), .. } = place {
+        body["reply_parameters"] = json!({"message_id": asked, "allow_sending_without_reply": true});
+    }
 }
 
 /// None if there are too many.

@@ -51,7 +51,9 @@ fn who_posts_as_a_chat_is_that_chat() {
 fn echoes_and_service_messages_are_ignored_but_unknown_content_is_not() {
     assert!(read(Telegram, &update(json!({"from": {"id": 99}}))).ignored.is_some());
     assert!(read(Telegram, &update(json!({"sender_business_bot": {"id": 99}}))).ignored.is_some());
-    for field in ["new_chat_members", "pinned_message", "forum_topic_closed", "group_chat_created"] {
+    for field in
+        ["new_chat_members", "pinned_message", "forum_topic_closed", "group_chat_created", "community_chat_added"]
+    {
         assert!(wordless(json!({field: {}})).ignored.is_some(), "{field}");
     }
     assert_eq!(wordless(json!({"hologram": {}})).ignored, None);
@@ -70,6 +72,7 @@ fn a_group_message_is_for_us_if_it_names_or_answers_the_bot() {
     let ours = message(json!({"message_id": 4, "from": {"id": 99}}));
     assert!(is_for_us(json!({"text": "😀 @desk_BOT, hi"})) && is_for_us(json!({"text": "/help@Desk_bot"})));
     assert!(is_for_us(json!({"reply_to_message": ours})));
+    assert!(is_for_us(json!({"direct_messages_topic": {"topic_id": 1}})));
     assert!(!is_for_us(json!({"text": "@desk_bot2 hi"})) && !is_for_us(json!({})));
     assert!(!is_for_us(json!({"reply_to_message": ours, "message_thread_id": 4, "is_topic_message": true})));
 }

@@ -65,3 +65,14 @@ async fn the_answer_to_a_recall_stays() {
     assert_eq!(world.items("").await.len(), 1);
     assert_eq!(world.services.texts(ANN, 1).await, ["For Ann"]);
 }
+
+#[tokio::test]
+async fn the_answer_to_what_a_group_has_not_seen_is_not_posted_there() {
+    let (world, bot) = bot().await;
+    let mut asked = update(ANN, "/balance");
+    let message = &mut asked["message"];
+    message["chat"] = json!({"id": -5, "type": "group"});
+    (message["message_id"], message["ephemeral_message_id"]) = (json!(0), json!(1));
+    world.answer(&world.ask(&bot, &asked).await, "Overdrawn").await;
+    assert!(world.items("").await.is_empty());
+}

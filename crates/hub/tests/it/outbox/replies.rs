@@ -135,3 +135,79 @@ async fn a_redirect_is_followed_only_if_it_keeps_the_comment() {
     assert!(world.item("failed").await.error.unwrap().contains("HTTP 301"));
     assert_eq!(world.services.received("/repos/acme/renamed").len(), 1);
 }
+
+#[tokio::test]
+async fn each_user_who_writes_to_a_telegram_channel_is_answered_in_their_own_topic() {
+    let (world, bot) = bot().await;
+    for user in [ANN, BOB] {
+        let mut asked = update(user, "Hello?");
+        asked["message"]["chat"] = json!({"id": -207, "type": "supergroup", "is_direct_messages": true});
+        asked["message"]["direct_messages_topic"] = json!({"topic_id": user});
+        world.answer(&world.ask(&bot, &asked).await, "Hello").await;
+        world.settled().await;
+        let sent = world.services.received(-207).pop().unwrap().body;
+        assert_eq!(json!([sent["direct_messages_topic_id"], sent["message_thread_id"]]), json!([user, null]));
+        assert_eq!(world.item("sent").await.to, format!("Telegram chat -207, topic {user}"));
+    }
+}
+
+#[tokio::test]
+async fn telegram_gets_an_answers_files_after_its_text_and_one_that_is_refused_fails_alone() {
+    let (world, bot) = bot().await;
+    let mut asked = update(ANN, "The reports?");
+    asked["message"]["chat"] = json!({"id": -5, "type": "group"});
+    let record = world.ask(&bot, &asked).await;
+    world.services.will(-5, [Fate::Taken, Fate::status(400), Fate::status(502)]);
+    let files = [("may.csv", "5"), ("отчёт.csv", "6"), ("empty.csv", "")];
+    let files = files.map(|(name, text)| Attachment::from_bytes(name, text)).into();
+    world.scout.reply_files(Draft::from("Here").replying_to(record.id), files).await.unwrap();
+
+    world.settled().await;
+    let [text, document] = &world.services.taken(-5, 2).await[..] else { panic!("not two messages") };
+    assert_eq!(text.body["text"], "Here\n\nThe file empty.csv could not be sent here.");
+    let quote = json!({"message_id": asked["message"]["message_id"]});
+    assert_has(&document.body, json!({"document": {"name": "отчёт.csv", "text": "6"}, "reply_parameters": quote}));
+    let [empty, refused] = &world.items("status=failed").await[..] else { panic!("not two failures") };
+    assert_eq!(empty.error.as_deref(), Some("Telegram takes no empty file"));
+    assert_eq!(refused.to, "Telegram chat -5 (the file may.csv)");
+
+    world.hub.owner.retry_outbox_item(refused.id).await.unwrap();
+    assert_eq!(world.services.taken(-5, 3).await[2].body["document"], json!({"name": "may.csv", "text": "5"}));
+}
+
+#[tokio::test]
+async fn an_answer_of_only_a_file_is_sent_to_telegram_and_elsewhere_is_named_and_shown_as_failed() {
+    let world = World::start().await;
+    let asked =
+        [("telegram", update(ANN, "Hi")), ("slack", slack_message("1.1")), ("github", github_comment("issue", 1))];
+    for (kind, payload) in asked {
+        let record = world.ask(&world.source(kind, "scout").await, &payload).await;
+        let files = vec![Attachment::from_bytes("a.log", "ok")];
+        world.scout.reply_files(Draft::from("").replying_to(record.id), files).await.unwrap();
+        world.settled().await;
+    }
+
+    let note = "The file `a.log` could not be sent here.";
+    let [document] = &world.services.received(ANN)[..] else { panic!("not one message") };
+    assert_eq!(document.body["document"]["text"], "ok");
+    assert_eq!(world.services.texts("C1", 1).await, [note]);
+    let comment = world.services.received("/repos/acme/shop/issues/1/comments").remove(0).body;
+    assert!(comment["body"].as_str().unwrap().starts_with(note));
+    let [github, slack] = &world.items("status=failed").await[..] else { panic!("not two failures") };
+    assert!(github.error.as_ref().unwrap().contains("GitHub") && slack.error.as_ref().unwrap().contains("Slack"));
+}
+
+#[tokio::test]
+async fn githubs_422_shows_its_cause_and_is_waited_out_if_comments_came_too_quickly() {
+    let world = World::start().await;
+    let record = world.ask(&world.source("github", "scout").await, &github_comment("issue", 1)).await;
+    let invalid = |why| Fate::saying(422, json!({"message": "Validation Failed", "errors": [{"message": why}]}));
+    let fates = [invalid("Commenting is disabled"), invalid("was submitted too quickly")];
+    world.services.will("/repos/acme/shop/issues/1/comments", fates);
+    world.answer(&record, "First").await;
+    world.answer(&record, "Second").await;
+
+    assert!(world.item("failed").await.error.unwrap().ends_with("Commenting is disabled"));
+    let waiting = eventually(async || world.items("status=pending").await.pop().filter(|it| it.error.is_some())).await;
+    assert!(waiting.next_try_at.unwrap() >= waiting.created_at + 60 * SECOND);
+}

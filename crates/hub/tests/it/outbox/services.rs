@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use axum::body::Bytes;
+use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::{HeaderMap, Uri};
 use axum::response::Response;
 use std::collections::{HashMap, VecDeque};
@@ -64,7 +65,7 @@ impl Services {
         let targets = Arc::<Mutex<Targets>>::default();
         let shared = targets.clone();
         let handle = async move |uri: Uri, headers: HeaderMap, bytes: Bytes| {
-            let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+            let body = form(&headers, &bytes).await.or_else(|| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
             let (target, refusal) = judge(uri.path(), &headers, &body);
             let (fate, count) = {
                 let mut targets = shared.lock().unwrap();
@@ -113,6 +114,22 @@ impl Services {
     }
 }
 
+/// The fields of a multipart form. A file is `{name, text}`.
+async fn form(headers: &HeaderMap, bytes: &Bytes) -> Option<Value> {
+    let request = Request::builder().header("content-type", headers.get("content-type")?);
+    let mut form = Multipart::from_request(request.body(bytes.clone().into()).unwrap(), &()).await.ok()?;
+    let mut fields = json!({});
+    while let Some(field) = form.next_field().await.unwrap() {
+        let (name, file) = (field.name().unwrap().to_owned(), field.file_name().map(str::to_owned));
+        let text = field.text().await.unwrap();
+        fields[name] = match file {
+            Some(file) => json!({"name": file, "text": text}),
+            None => serde_json::from_str(&text).unwrap_or(text.into()),
+        };
+    }
+    Some(fields)
+}
+
 fn respond(status: u16, headers: Vec<(&str, String)>, body: &Value) -> Response {
     let response =
         headers.into_iter().fold(Response::builder(), |response, (name, value)| response.header(name, value));
@@ -124,6 +141,7 @@ fn judge(path: &str, headers: &HeaderMap, body: &Value) -> (String, Option<Fate>
     let has_token = headers.get("authorization").is_some_and(|given| *given == format!("Bearer {TOKEN}"));
     match path.strip_prefix("/bot").and_then(|rest| rest.split_once('/')) {
         Some((token, "sendMessage")) => (body["chat_id"].to_string(), telegram(token, body)),
+        Some((TOKEN, "sendDocument")) => (body["chat_id"].to_string(), None),
         Some((_, method)) => (method.into(), None),
         None if path == "/api/chat.postMessage" => (body["channel"].as_str().unwrap().into(), slack(has_token, body)),
         None if path.starts_with("/repos/") || path == "/graphql" => (path.into(), github(has_token, headers, body)),

@@ -17,6 +17,8 @@ pub struct State {
     pub has_webhook: bool,
     /// As if each confirmation were lost in a crash.
     pub ignores_offsets: bool,
+    /// An earlier program asked only for other kinds of update.
+    pub withholds_messages: bool,
 }
 
 pub struct BotApi {
@@ -61,6 +63,7 @@ impl State {
             "getUpdates" if self.has_webhook => {
                 return Err((StatusCode::CONFLICT, "Conflict: can't use getUpdates method while webhook is active"));
             }
+            "getUpdates" if self.withholds_messages && body["allowed_updates"].is_null() => json!([]),
             "getUpdates" => {
                 let offset = body["offset"].as_i64().filter(|_| !self.ignores_offsets);
                 self.updates.retain(|update| update["update_id"].as_i64() >= offset);

@@ -9,8 +9,12 @@ fn in_group(id: i64, chat: i64, fields: Value) -> Value {
 async fn polling_takes_over_from_a_webhook_and_stores_each_update_once_across_a_crash() {
     let mut desk = Desk::start().await;
     let state = desk.api.state.clone();
-    *state.lock().unwrap() =
-        bot_api::State { updates: vec![said(70, ANN, "One")], has_webhook: true, ignores_offsets: true };
+    *state.lock().unwrap() = bot_api::State {
+        updates: vec![said(70, ANN, "One")],
+        has_webhook: true,
+        ignores_offsets: true,
+        withholds_messages: true,
+    };
     desk.bot(json!({"polling": true})).await;
     eventually(async || desk.events().await.pop()).await;
     desk.hub.crash_and_resume().await;
