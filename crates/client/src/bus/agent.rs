@@ -1,4 +1,4 @@
-use super::driver::Command;
+use super::command::Command;
 use super::memory::Memory;
 use super::outgoing::{self, ChatBody, Destination, SendOptions};
 use super::pending::Pending;

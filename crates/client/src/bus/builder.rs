@@ -1,6 +1,7 @@
 use super::agent::{Agent, Shared};
 use super::driver::Driver;
-use super::{Inbox, inbox, socket, stream};
+use super::inbound::Inlet;
+use super::{Inbox, socket, stream};
 use crate::Result;
 use std::sync::Arc;
 use synapse_core::bus::Registration;
@@ -101,7 +102,8 @@ impl AgentBuilder {
             end: Arc::default(),
             leaving: leaving.clone(),
         }));
-        let (inlet, inbox) = inbox::channel(agent.clone(), &registration, acknowledges);
+        let ((inlet, outlet), cursor) = (Inlet::new(), registration.since_seq.unwrap_or(0));
+        let inbox = Inbox::new(agent.clone(), outlet, acknowledges && registration.mailbox, cursor);
         let driver = Driver::new(url, registration, reconnects, command_queue, inlet, leaving, agent.0.memory.clone());
         tokio::spawn(driver.run(socket, agent.0.end.clone()));
         Ok((agent, inbox))

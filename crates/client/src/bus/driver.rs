@@ -1,6 +1,7 @@
 //! The task that owns the socket: it writes commands, sorts what comes back, and reconnects.
 
-use super::inbox::{Inbound, Inlet};
+use super::command::{Command, Unwritten};
+use super::inbound::{Inbound, Inlet};
 use super::memory::Memory;
 use super::outgoing;
 use super::pending::{Pending, PendingQueue};
@@ -15,7 +16,7 @@ use std::sync::{Arc, Weak};
 use std::{pin::pin, time::Duration};
 use synapse_core::bus::{Fault, Registration};
 use synapse_core::name;
-use tokio::sync::{OwnedSemaphorePermit, SetOnce, mpsc};
+use tokio::sync::{SetOnce, mpsc};
 use tokio::time::{self, Instant, MissedTickBehavior};
 use tokio_util::sync::CancellationToken;
 use tokio_websockets::Message;
@@ -32,24 +33,7 @@ const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .without_max_times()
     .with_jitter();
 
-/// Set when a stream can go no further. Its frames are then no longer written.
-pub(super) type StreamFailure = Arc<SetOnce<Error>>;
-
-pub(super) enum Command {
-    Ask(Pending),
-    /// Nothing may come between the two.
-    Change {
-        request: Pending,
-        barrier: Pending,
-    },
-    Ack(u64),
-    OpenStream(String, StreamFailure),
-    StreamFrame(Outgoing, StreamFailure),
-}
-
-/// A frame, and its place in the window that slows a fast stream.
-pub(super) type Outgoing = (Bytes, Option<OwnedSemaphorePermit>);
-type Wire = mpsc::UnboundedSender<Outgoing>;
+type Wire = mpsc::UnboundedSender<Unwritten>;
 
 pub(super) struct Driver {
     url: Url,
@@ -104,7 +88,7 @@ impl Driver {
         let (wire, mut unwritten) = mpsc::unbounded_channel();
         self.pending.frames().for_each(|frame| _ = wire.send((frame, None)));
         let frames = stream::poll_fn(|cx| unwritten.poll_recv(cx));
-        let mut messages = frames.map(|(frame, _window): Outgoing| Ok(Message::text(frame)));
+        let mut messages = frames.map(|(frame, _window): Unwritten| Ok(Message::text(frame)));
         let mut writing = pin!(async {
             sink.send_all(&mut messages).await?;
             sink.close().await

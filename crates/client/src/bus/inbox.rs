@@ -1,54 +1,9 @@
-//! What comes to an agent unasked.
-
-use super::{Agent, driver::Command};
-use crate::{Chat, Error, Notice, StreamFrame, parse_stream_frame};
+use super::inbound::{Held, Inbound};
+use super::{Agent, command::Command};
 use futures_util::{Stream, StreamExt};
-use serde::Deserialize;
-use serde_json::Value;
+use std::pin::Pin;
 use std::task::{Context, Poll, ready};
-use std::{pin::Pin, sync::Arc};
-use synapse_core::bus::Registration;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
-
-/// With this many frames untaken the socket is left unread, so that the hub slows a stream's producer.
-const CAPACITY: usize = 1024;
-
-/// One thing that came to an agent.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Inbound {
-    /// A stored message from someone else.
-    Chat(Box<Chat>),
-    /// One frame of a stream, for a [`StreamConsumer`](crate::StreamConsumer).
-    Stream {
-        /// The stream's producer.
-        sender: String,
-        /// Its place in the stream, and its text.
-        frame: StreamFrame,
-    },
-    /// Something that the hub tells, such as who joined, or a deferred receipt.
-    Notice(Box<Notice>),
-    /// A frame that this version of the SDK does not know.
-    Unknown(Value),
-    /// The connection ended, and with it every stream that was being read. If it is for good, the inbox ends next.
-    Disconnected(Error),
-    /// There is a connection again.
-    Reconnected,
-}
-
-impl From<&Value> for Inbound {
-    fn from(frame: &Value) -> Self {
-        let known = match parse_stream_frame(frame) {
-            _ if frame["type"] != "chat" => Box::deserialize(frame).ok().map(Self::Notice),
-            Ok(None) => Box::deserialize(frame).ok().map(Self::Chat),
-            Ok(Some(part)) => frame["sender"].as_str().map(|name| Self::Stream { sender: name.into(), frame: part }),
-            Err(_) => None,
-        };
-        known.unwrap_or_else(|| Self::Unknown(frame.clone()))
-    }
-}
-
-type Held = (Inbound, Option<OwnedSemaphorePermit>);
+use tokio::sync::mpsc;
 
 /// Everything that comes to an agent unasked, in order; also a [`Stream`].
 ///
@@ -62,6 +17,10 @@ pub struct Inbox {
 }
 
 impl Inbox {
+    pub(super) fn new(agent: Agent, queue: mpsc::UnboundedReceiver<Held>, acknowledges: bool, cursor: u64) -> Self {
+        Self { agent, queue, acknowledges, cursor }
+    }
+
     /// The next thing that came, or `None` once the agent has left the bus for good. It is safe to cancel.
     pub async fn recv(&mut self) -> Option<Inbound> {
         self.next().await
@@ -88,31 +47,4 @@ impl Stream for Inbox {
         }
         Poll::Ready(inbound)
     }
-}
-
-/// The driver's end of an inbox. It can be overfilled, because an answer may be behind any number of chats.
-pub(super) struct Inlet {
-    queue: mpsc::UnboundedSender<Held>,
-    room: Arc<Semaphore>,
-}
-
-impl Inlet {
-    pub fn put(&self, inbound: Inbound) {
-        _ = self.queue.send((inbound, self.room.clone().try_acquire_owned().ok()));
-    }
-
-    pub fn has_room(&self) -> bool {
-        self.room.available_permits() > 0
-    }
-
-    pub async fn room(&self) {
-        _ = self.room.acquire().await;
-    }
-}
-
-pub(super) fn channel(agent: Agent, registration: &Registration, acknowledges: bool) -> (Inlet, Inbox) {
-    let (sender, queue) = mpsc::unbounded_channel();
-    let inlet = Inlet { queue: sender, room: Arc::new(Semaphore::new(CAPACITY)) };
-    let acknowledges = acknowledges && registration.mailbox;
-    (inlet, Inbox { agent, queue, acknowledges, cursor: registration.since_seq.unwrap_or(0) })
 }

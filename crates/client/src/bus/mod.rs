@@ -5,7 +5,9 @@ mod board;
 mod builder;
 mod channels;
 mod claims;
+mod command;
 mod driver;
+mod inbound;
 mod inbox;
 mod memory;
 mod outgoing;
@@ -15,6 +17,7 @@ mod stream;
 
 pub use agent::Agent;
 pub use builder::AgentBuilder;
-pub use inbox::{Inbound, Inbox};
+pub use inbound::Inbound;
+pub use inbox::Inbox;
 pub use outgoing::{Destination, SendOptions};
 pub use stream::{IntoChunks, StreamOptions};

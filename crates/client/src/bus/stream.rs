@@ -1,6 +1,6 @@
 //! Streaming a reply.
 
-use super::driver::{Command, StreamFailure};
+use super::command::{Command, StreamFailure};
 use super::outgoing::ChatBody;
 use super::{Agent, Destination};
 use crate::{Error, Result, StreamBounds, StreamError, StreamFrame, StreamProducer, random_id};

@@ -58,6 +58,11 @@ impl Client {
         self.post("/chat/read").json(request).answer().await
     }
 
+    /// Acknowledges just these messages.
+    pub async fn acknowledge(&self, ids: impl IntoIterator<Item = MessageId>) -> Result<Marked> {
+        self.mark_read(&ReadRequest { ids: Some(ids.into_iter().collect()), up_to: None }).await
+    }
+
     /// The latest activity, the unread counts, and which minds are around.
     pub async fn status(&self) -> Result<ChatStatus> {
         self.get("/chat/status").answer().await

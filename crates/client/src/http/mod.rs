@@ -1,4 +1,4 @@
-//! The HTTP API: one typed method for each route.
+//! The HTTP API, as typed methods. Its modules are named like those of the hub's door.
 
 mod accounts;
 mod agents;
@@ -6,8 +6,9 @@ mod chat;
 mod files;
 mod mcp;
 mod outbox;
-mod reactions;
-mod runs;
+mod routing;
+mod sessions;
+mod sources;
 mod work;
 
 pub use files::{Attachment, Download};

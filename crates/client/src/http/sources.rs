@@ -1,7 +1,7 @@
-//! Sources, their events, the sessions that those open, and the documents that route them.
+//! Sources and their events.
 
 use super::{Call, Client, idempotent, segment};
-use crate::{EventId, Result, ThreadId, random_id};
+use crate::{EventId, Result, random_id};
 use serde_json::Value;
 use synapse_core::reaction::*;
 
@@ -65,35 +65,5 @@ impl Client {
     /// Deletes an event that is held, ignored or failed. A routed one goes with its session.
     pub async fn delete_event(&self, id: EventId) -> Result<()> {
         self.delete(&format!("/events/{id}")).done().await
-    }
-
-    /// Stops a session, and deletes it with its messages, events and runs.
-    pub async fn delete_session(&self, id: ThreadId) -> Result<()> {
-        self.delete(&format!("/sessions/{id}")).done().await
-    }
-
-    /// One page of sessions, newest first.
-    pub async fn sessions(&self, query: &SessionQuery) -> Result<Sessions> {
-        self.get("/sessions").query(query).answer().await
-    }
-
-    /// One session. Its transcript is the [`history`](Self::history) of its thread.
-    pub async fn session(&self, id: ThreadId) -> Result<Session> {
-        self.get(&format!("/sessions/{id}")).answer().await
-    }
-
-    /// The present version of a document.
-    pub async fn instructions(&self, doc: Document) -> Result<Instructions> {
-        self.get(&format!("/instructions/{doc}")).answer().await
-    }
-
-    /// Saves a new version of a document. The refusal of a broken rule has its line.
-    pub async fn save_instructions(&self, doc: Document, content: impl Into<String>) -> Result<Instructions> {
-        self.put(&format!("/instructions/{doc}")).json(&NewInstructions { content: content.into() }).answer().await
-    }
-
-    /// Where an event would go. It changes nothing.
-    pub async fn preview_routing(&self, request: &PreviewRequest) -> Result<Preview> {
-        self.post("/routing/preview").json(request).answer().await
     }
 }

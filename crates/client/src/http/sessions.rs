@@ -1,23 +1,18 @@
-//! Model profiles, and their runs in sessions.
+//! Sessions and their runs.
 
-use super::{Call, Client, segment};
+use super::{Call, Client};
 use crate::{Paging, Result, ThreadId};
 use synapse_core::reaction::*;
 
 impl Client {
-    /// The model profiles, and the models and tools that one may name.
-    pub async fn profiles(&self) -> Result<Profiles> {
-        self.get("/profiles").answer().await
+    /// One page of sessions, newest first.
+    pub async fn sessions(&self, query: &SessionQuery) -> Result<Sessions> {
+        self.get("/sessions").query(query).answer().await
     }
 
-    /// Makes or replaces a model profile.
-    pub async fn save_profile(&self, name: &str, profile: &NewProfile) -> Result<Profile> {
-        self.put(&format!("/profiles/{}", segment(name))).json(profile).answer().await
-    }
-
-    /// Removes a model profile. Its sessions stay.
-    pub async fn remove_profile(&self, name: &str) -> Result<()> {
-        self.delete(&format!("/profiles/{}", segment(name))).done().await
+    /// One session. Its transcript is the [`history`](Self::history) of its thread.
+    pub async fn session(&self, id: ThreadId) -> Result<Session> {
+        self.get(&format!("/sessions/{id}")).answer().await
     }
 
     /// Starts a conversation with a profile.
@@ -38,6 +33,11 @@ impl Client {
     /// Repeats a session's last run, if that failed or was stopped.
     pub async fn retry_session(&self, id: ThreadId) -> Result<Session> {
         self.post(&format!("/sessions/{id}/retry")).answer().await
+    }
+
+    /// Stops a session, and deletes it with its messages, events and runs.
+    pub async fn delete_session(&self, id: ThreadId) -> Result<()> {
+        self.delete(&format!("/sessions/{id}")).done().await
     }
 
     /// The events and tokens of each day.
