@@ -1,17 +1,16 @@
 //! `ask`, `pause` and `resume`.
 
 use super::arguments::{self, Text};
-use super::chat::{DEAD_AFTER, LONGEST_REQUEST};
 use super::exit::Exit;
 use super::output::Format;
-use super::remote::Run;
+use super::remote::{DEAD_AFTER, LONGEST_REQUEST, Run};
 use super::signals;
 use anyhow::Result;
 use futures_util::StreamExt;
 use serde_json::json;
 use std::time::Duration;
 use synapse_client::chat::{self, QuestionState, QuestionStatus};
-use synapse_client::{Client, MessageId, ReadRequest};
+use synapse_client::{Client, MessageId};
 use tokio::time;
 
 const RETRY_AFTER: Duration = Duration::from_secs(1);
@@ -46,7 +45,7 @@ impl Run for Ask {
         };
         let answer = answer.ok_or_else(|| Exit::FAILED.because(format!("the question #{question} is {status}")))?;
         format.one(&answer, |answer| answer.content.clone())?;
-        Ok(hub.mark_read(&ReadRequest { ids: Some(vec![answer.id]), up_to: None }).await.map(drop)?)
+        Ok(hub.acknowledge([answer.id]).await.map(drop)?)
     }
 }
 

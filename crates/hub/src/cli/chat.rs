@@ -3,19 +3,12 @@
 use super::arguments::{self, Text};
 use super::exit::Exit;
 use super::output::{self, Format};
-use super::remote::Run;
+use super::remote::{LONGEST_REQUEST, Run};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use synapse_client::{
-    Attachment, Client, Draft, HistoryQuery, Limit, Message, MessageId, PollQuery, ReadRequest, ThreadId,
-};
+use synapse_client::{Attachment, Client, Draft, HistoryQuery, Limit, Message, MessageId, PollQuery, ThreadId};
 use synapse_client::{accounts::MemberKind, chat::AckMode};
-
-/// Under the minute for which proxies commonly let a request be silent.
-pub const LONGEST_REQUEST: Duration = Duration::from_secs(50);
-/// A connection can die without a word, as when a laptop sleeps.
-pub const DEAD_AFTER: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Send {
@@ -112,8 +105,7 @@ impl Run for Poll {
         show(&polled.messages, format)?;
         // Only now, so that the hub offers again what could not be printed.
         if !self.peek && !polled.messages.is_empty() {
-            let ids = polled.messages.iter().map(|message| message.id).collect();
-            hub.mark_read(&ReadRequest { ids: Some(ids), up_to: None }).await?;
+            hub.acknowledge(polled.messages.iter().map(|message| message.id)).await?;
         }
         if polled.has_more {
             output::remark("More messages are waiting.");
@@ -163,7 +155,7 @@ fn show(messages: &[Message], format: Format) -> Result<()> {
 fn describe(message: &Message) -> String {
     let mut text = output::heading(message.id, message.created_at, &message.sender, message.target.as_deref());
     text.extend(message.reply_to_id.map(|quoted| format!("  (reply to #{quoted})")));
-    let files = message.files.iter().map(|file| format!("[file {}: {}, {} bytes]", file.id, file.name, file.size));
+    let files = message.files.iter().map(output::attachment);
     let parts = Some(message.content.clone()).filter(|content| !content.is_empty()).into_iter().chain(files);
     parts.fold(text, |text, part| text + "\n" + &output::indented(&part))
 }

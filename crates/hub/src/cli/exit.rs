@@ -1,7 +1,5 @@
 //! Exit codes.
 
-use super::output;
-use std::process::ExitCode;
 use synapse_client::{Close, Error};
 use synapse_core::Code;
 
@@ -51,7 +49,13 @@ impl Exit {
         Explained(self, reason.into()).into()
     }
 
-    fn of(error: &Error) -> Self {
+    /// For an error that is not itself an `Exit`.
+    pub fn of(error: &anyhow::Error) -> Self {
+        let explained = error.downcast_ref().map(|Explained(exit, _)| *exit);
+        explained.or_else(|| error.downcast_ref().map(Self::of_call)).unwrap_or(Self::FAILED)
+    }
+
+    fn of_call(error: &Error) -> Self {
         match error {
             Error::Problem(problem) => Self::of_status(problem.status),
             Error::Refused { code, .. } if code.starts_with("stream_") => Self::BAD_INPUT,
@@ -81,15 +85,4 @@ impl Exit {
             _ => Self::FAILED,
         }
     }
-}
-
-/// Says what went wrong, if anything did.
-pub fn report(outcome: anyhow::Result<()>) -> ExitCode {
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
-    if let Some(Exit(code)) = error.downcast_ref() {
-        return ExitCode::from(*code);
-    }
-    output::remark(format_args!("error: {error:#}"));
-    let explained = error.downcast_ref().map(|Explained(exit, _)| *exit);
-    explained.or_else(|| error.downcast_ref().map(Exit::of)).unwrap_or(Exit::FAILED).0.into()
 }

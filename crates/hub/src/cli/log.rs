@@ -1,6 +1,5 @@
-use super::chat::LONGEST_REQUEST;
 use super::output::{self, Format};
-use super::remote::Run;
+use super::remote::{LONGEST_REQUEST, Run};
 use anyhow::Result;
 use std::time::Duration;
 use synapse_client::{Client, work::LogQuery};

@@ -1,4 +1,4 @@
-//! The command line: `serve` and `admin` for a hub's operator, and the rest for its users, on the SDK.
+//! The command line: `serve`, `admin` and `doctor` for a hub's operator, and the rest for its users, on the SDK.
 
 mod admin;
 mod agents;
@@ -31,6 +31,7 @@ mod transfer;
 mod who;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use exit::Exit;
 use remote::Remote;
 use std::process::ExitCode;
 use tokio::runtime::Builder;
@@ -102,7 +103,12 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    exit::report(Cli::parse().command.run_to_end())
+    let Err(error) = Cli::parse().command.run_to_end() else { return ExitCode::SUCCESS };
+    if let Some(Exit(code)) = error.downcast_ref() {
+        return ExitCode::from(*code);
+    }
+    output::remark(format_args!("error: {error:#}"));
+    Exit::of(&error).0.into()
 }
 
 impl Command {

@@ -4,9 +4,10 @@ use super::exit::Exit;
 use anyhow::Result;
 use comfy_table::{ContentArrangement, Table, presets};
 use serde::Serialize;
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use synapse_client::{MessageId, Timestamp};
+use synapse_client::{MessageId, Timestamp, chat::File};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -63,6 +64,16 @@ pub fn remark(text: impl Display) {
 pub fn heading(id: MessageId, sent_at: Timestamp, sender: &str, target: Option<&str>) -> String {
     let target = target.map(|target| format!(" → {target}")).unwrap_or_default();
     format!("#{id}  {}  {sender}{target}", time(sent_at)).replace('\n', " ")
+}
+
+/// The line that stands for a message's file.
+pub fn attachment(file: &File) -> String {
+    format!("[file {}: {}, {} bytes]", file.id, file.name, file.size)
+}
+
+/// As one word of a command that is to be pasted into a shell.
+pub fn quoted(word: &str) -> Cow<'_, str> {
+    shlex::try_quote(word).unwrap_or(word.into())
 }
 
 /// Sets text in from the margin, where it cannot pass for a heading.

@@ -1,10 +1,11 @@
 //! What to paste into each service, so that it delivers to a new source.
 
+use super::output;
 use synapse_client::reaction::{IssuedSource, SourceKind};
 
 pub fn of(IssuedSource { source, secret }: &IssuedSource, hub_url: &str) -> String {
     let (name, url) = (&source.name, format!("{hub_url}{}", source.path));
-    let bearer = quoted(&format!("Authorization: Bearer {secret}"));
+    let bearer = output::quoted(&format!("Authorization: Bearer {secret}")).into_owned();
     let steps = match source.kind {
         SourceKind::Generic => format!("Post JSON, a form or text:\n\n  curl -H {bearer} {url} -d 'Hello'"),
         SourceKind::Telegram if source.polling => {
@@ -48,9 +49,4 @@ pub fn of(IssuedSource { source, secret }: &IssuedSource, hub_url: &str) -> Stri
         false => String::new(),
     };
     format!("Added {name}. Its secret is not shown again.\n\n{steps}{caveat}")
-}
-
-/// As one word for a shell.
-fn quoted(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
 }

@@ -2,7 +2,13 @@
 
 use super::credentials::{Address, Credentials};
 use super::output::Format;
+use std::time::Duration;
 use synapse_client::{Agent, AgentBuilder, Client};
+
+/// Under the minute for which proxies commonly let a request be silent.
+pub const LONGEST_REQUEST: Duration = Duration::from_secs(50);
+/// A connection can die without a word, as when a laptop sleeps.
+pub const DEAD_AFTER: Duration = Duration::from_secs(60);
 
 /// A command that calls a hub, as a person or a mind.
 pub trait Run: clap::Args {

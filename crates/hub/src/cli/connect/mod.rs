@@ -53,7 +53,8 @@ impl Connect {
         let name = self.mind.provide(self.harness, &self.address, &key_file).await?;
         // Read again, because a running agent may have written to them meanwhile.
         self.carry_out(&settings::changes(self.harness, Some(&entries))?)?;
-        output::line(&format!("\n{}, then try:\n  synapse-hub send --to {} Hello", self.next_step(), quoted(&name)))
+        let greeting = format!("synapse-hub send --to {} Hello", output::quoted(&name));
+        output::line(&format!("\n{}, then try:\n  {greeting}", self.next_step()))
     }
 
     fn disconnect(&self, key_file: &Path) -> Result<()> {
@@ -94,8 +95,4 @@ impl Connect {
             Harness::Gemini => "Start gemini, give it a prompt",
         }
     }
-}
-
-fn quoted(word: &str) -> String {
-    shlex::try_quote(word).map_or_else(|_| word.into(), Into::into)
 }

@@ -1,7 +1,7 @@
 //! An approval prompt, as a question. Only a person's "allow" allows: in every other case the terminal decides.
 
 use super::window::{Window, is_outage};
-use super::{Input, wake};
+use super::{input::Input, wake};
 use crate::cli::{agents, files, output, signals};
 use anyhow::Result;
 use futures_util::StreamExt;

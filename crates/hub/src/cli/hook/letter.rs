@@ -2,6 +2,7 @@
 //!
 //! What a hook prints has more authority than a tool's result, so text from outside is only pointed to.
 
+use crate::cli::output;
 use synapse_client::{Message, MessageId, Role};
 use synapse_core::chat::TASK_SOURCE;
 use synapse_core::reaction::quote;
@@ -55,8 +56,8 @@ fn present(message: &Message) -> String {
     attributes.push(("kind", kind));
     attributes.extend(reply_to.as_deref().map(|quoted| ("reply_to", quoted)));
     attributes.extend(message.edited_at.map(|_| ("edited", "true")));
-    let files = message.files.iter().map(|file| format!("\n[file {}: {}, {} bytes]", file.id, file.name, file.size));
-    let whole = files.fold(message.content.clone(), |text, file| text + &file);
+    let files = message.files.iter().map(output::attachment);
+    let whole = files.fold(message.content.clone(), |text, file| text + "\n" + &file);
     let shown = quote::quoted("message", &attributes, &whole, TEXT_BYTES);
     let is_whole = shown == quote::quoted("message", &attributes, &whole, usize::MAX);
     if is_whole { shown } else { format!("{shown}\n{fetch} in full.") }

@@ -2,6 +2,7 @@
 
 mod approval;
 mod branch;
+mod input;
 mod letter;
 mod wake;
 mod window;
@@ -10,8 +11,8 @@ use super::connection::ConnectionArgs;
 use super::harness::{DELEGATING_TOOL, Harness, Moment};
 use super::{arguments, output};
 use anyhow::{Context, Result};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use input::Input;
+use serde_json::json;
 use std::time::Duration;
 use synapse_client::accounts::SeatState;
 use window::Window;
@@ -32,28 +33,6 @@ pub struct Hook {
     /// Run in the background, and start a turn when a message comes for an idle window
     #[arg(long)]
     wake: bool,
-}
-
-/// What the three harnesses tell a hook, as far as it matters here.
-#[derive(Deserialize)]
-struct Input {
-    session_id: String,
-    hook_event_name: String,
-    cwd: Option<String>,
-    /// Only in a subagent.
-    agent_id: Option<String>,
-    #[serde(default)]
-    stop_hook_active: bool,
-    #[serde(default)]
-    tool_name: String,
-    #[serde(default)]
-    tool_input: Value,
-}
-
-impl Input {
-    fn as_context(&self, text: String) -> Value {
-        json!({"hookSpecificOutput": {"hookEventName": self.hook_event_name, "additionalContext": text}})
-    }
 }
 
 impl Hook {

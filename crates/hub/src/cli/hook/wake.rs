@@ -3,9 +3,9 @@
 //! This only rings. The hooks of the new turn deliver the messages, so a ring that is lost loses none.
 
 use super::window::{Window, is_outage};
-use crate::cli::chat::{DEAD_AFTER, LONGEST_REQUEST};
 use crate::cli::exit::Exit;
 use crate::cli::harness::Harness;
+use crate::cli::remote::{DEAD_AFTER, LONGEST_REQUEST};
 use crate::cli::{connection, files, output};
 use anyhow::{Result, ensure};
 use std::env;

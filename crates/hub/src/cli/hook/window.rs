@@ -1,6 +1,6 @@
 //! One window of a coding agent: its seat on the hub, and the notes that its hooks leave for each other.
 
-use super::{Input, branch, letter};
+use super::{branch, input::Input, letter};
 use crate::cli::connection::Connection;
 use crate::cli::harness::Harness;
 use crate::cli::{files, output};
@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use synapse_client::accounts::{SeatDetails, SeatInfo, SeatState};
-use synapse_client::{Client, Message, MessageId, PollQuery, ReadRequest, chat::AckMode};
+use synapse_client::{Client, Message, MessageId, PollQuery, chat::AckMode};
 use tokio::time::{self, error::Elapsed};
 
 /// The agent stands still while its hook runs.
@@ -102,7 +102,7 @@ impl Window {
     }
 
     pub async fn acknowledge(&self, ids: Vec<MessageId>) -> Result<()> {
-        self.promptly(self.seat.mark_read(&ReadRequest { ids: Some(ids), up_to: None })).await.map(drop)
+        self.promptly(self.seat.acknowledge(ids)).await.map(drop)
     }
 
     /// Gives up on a call that would keep the agent waiting.
