@@ -81,7 +81,7 @@ impl From<Infallible> for Error {
 }
 
 impl Error {
-    pub fn caused_by(self, cause: impl Display) -> Self {
+    fn caused_by(self, cause: impl Display) -> Self {
         Self { cause: Some(Cause(cause.to_string().into())), ..self }
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use synapse_core::reaction::EventStatus;
 use synapse_core::{MessageId, Result, ThreadId, Timestamp};
 use synapse_store::retention::{self, is_owed};
-use synapse_store::{chat::messages, reactions::events};
+use synapse_store::{Tx, chat::messages, reactions::events};
 
 const SWEEP_AT_LEAST_EVERY: Duration = Duration::from_secs(60 * 60);
 
@@ -108,7 +108,7 @@ impl Sweep {
             }
             after = step.last;
         }
-        let is_over = move |tx: &mut synapse_store::Tx| {
+        let is_over = move |tx: &mut Tx| {
             if !retention::is_at_rest(tx, session, before)? {
                 return Ok(true);
             }
@@ -137,7 +137,7 @@ impl Sweep {
     async fn events(&self) -> Result<()> {
         let before = self.before;
         for status in [EventStatus::Ignored, EventStatus::Failed] {
-            let is_over = move |tx: &mut synapse_store::Tx| {
+            let is_over = move |tx: &mut Tx| {
                 let old = retention::old_events(tx, tx.id(), status, before)?;
                 old.iter().try_for_each(|&event| events::delete(tx, event)).map(|()| old.is_empty())
             };

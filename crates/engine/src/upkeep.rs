@@ -3,7 +3,7 @@
 use crate::{Hub, accounts, chat, retention, work};
 use std::{sync::Arc, time::Duration};
 use synapse_core::{Result, Timestamp};
-use synapse_store::{accounts::members, bus::receipts, cluster, outbox::items, retries, work::cards};
+use synapse_store::{Tx, accounts::members, bus::receipts, cluster, outbox::items, retries, work::cards};
 use tokio::time::{self, Instant, MissedTickBehavior};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -55,9 +55,8 @@ pub(crate) async fn save_last_seen(hub: &Hub, since: Timestamp) -> Result<()> {
     for space in hub.spaces() {
         let seen = space.bells.sightings(since, Timestamp::now());
         if !seen.is_empty() {
-            let save = move |tx: &mut synapse_store::Tx| {
-                seen.iter().try_for_each(|seen| members::note_seen(tx, seen.mind, seen.seen_at))
-            };
+            let save =
+                move |tx: &mut Tx| seen.iter().try_for_each(|seen| members::note_seen(tx, seen.mind, seen.seen_at));
             space.store.write(space.id, save).await?;
         }
     }

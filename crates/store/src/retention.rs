@@ -43,7 +43,7 @@ pub fn is_owed(db: &Db, workspace: &Workspace, entry: &Entry, now: Timestamp) ->
         || db.any("SELECT 1 FROM outbox WHERE message_id = ?1 AND status <> 'sent' LIMIT 1", &[&id])?)
 }
 
-/// The sessions that were last active before `moment`, from the one `after` on.
+/// The sessions that were last active before `moment`, past the one `after`.
 pub fn next_idle_sessions(
     db: &Db,
     workspace: WorkspaceId,

@@ -1,8 +1,7 @@
 //! The bodies of the account routes. Those that hold a secret are not `Debug`, to keep them out of logs.
 
-use crate::{Error, Result, Timestamp, TokenId};
+use crate::{Timestamp, TokenId};
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
 
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
@@ -129,26 +128,4 @@ pub struct IssuedBusToken {
     pub id: TokenId,
     /// Shown this once.
     pub token: String,
-}
-
-/// An email address as it is stored and compared.
-pub fn normal_email(typed: &str) -> Result<String> {
-    let email = typed.trim().nfc().collect::<String>().to_lowercase();
-    let has_both_sides = email.rsplit_once('@').is_some_and(|(local, host)| !local.is_empty() && !host.is_empty());
-    if !has_both_sides || email.len() > 254 || email.contains(|sign: char| sign.is_whitespace() || sign.is_control()) {
-        return Err(Error::bad_request("the email address must look like name@example.org"));
-    }
-    Ok(email)
-}
-
-/// A password as it is hashed: the same whichever way a keyboard composes its accents.
-pub fn normal_password(typed: &str) -> String {
-    typed.nfc().collect()
-}
-
-pub fn check_new_password(password: &str) -> Result<()> {
-    if !(8..=1024).contains(&password.chars().count()) {
-        return Err(Error::bad_request("the password must have from 8 to 1024 characters"));
-    }
-    Ok(())
 }

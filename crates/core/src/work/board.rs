@@ -4,6 +4,7 @@ use crate::{Error, Result, ThreadId, Timestamp, keywords};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+const TASK_ID_BYTES: usize = 512;
 const MOST_DEPENDENCIES: usize = 512;
 
 keywords! {
@@ -151,6 +152,14 @@ impl Task {
     }
 }
 
+/// A task's id, as it is stored.
+pub fn task_id(typed: &str) -> Result<String> {
+    match typed.trim() {
+        id if (1..=TASK_ID_BYTES).contains(&id.len()) && !id.contains(char::is_control) => Ok(id.into()),
+        _ => Err(Error::task_id_required(format!("task_id is required: one line of up to {TASK_ID_BYTES} bytes"))),
+    }
+}
+
 fn title(typed: &str) -> Result<String> {
     match typed.trim() {
         "" => Err(Error::bad_request("a task needs a title")),
@@ -161,7 +170,7 @@ fn title(typed: &str) -> Result<String> {
 fn dependencies(typed: &[String]) -> Result<Vec<String>> {
     let mut depends_on = Vec::new();
     for typed in typed.iter().filter(|typed| !typed.trim().is_empty()) {
-        let dependency = super::task_id(typed)?;
+        let dependency = task_id(typed)?;
         if depends_on.len() == MOST_DEPENDENCIES {
             return Err(Error::too_large(format!("a task depends on at most {MOST_DEPENDENCIES} others")));
         }

@@ -23,7 +23,7 @@ keywords! {
 }
 
 impl ClaimStatus {
-    pub fn may_become(self, next: Self) -> bool {
+    fn may_become(self, next: Self) -> bool {
         use ClaimStatus::*;
         self == next
             || matches!((self, next), (Claimed | InputRequired, Working) | (Working, InputRequired))

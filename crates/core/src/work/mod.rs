@@ -13,7 +13,7 @@ pub use board::*;
 pub use card::{Advert, Card};
 pub use claim::*;
 pub use log::*;
-pub use operation::{Operation, task_id};
+pub use operation::Operation;
 pub use receipt::{EpistemicStatus, Evidence, ReleaseReceipt};
 pub use scope::Scope;
 pub use view::*;

@@ -39,7 +39,7 @@ impl Guard {
         spend(&self.hosts, &host)
     }
 
-    pub(super) async fn hash(&self, password: &str) -> Result<String> {
+    pub async fn hash(&self, password: &str) -> Result<String> {
         let password = normal_password(password);
         let hashed = self.off_thread(move || Argon2::default().hash_password(password.as_bytes())).await?;
         hashed.map(|hash| hash.to_string()).map_err(Error::bug)

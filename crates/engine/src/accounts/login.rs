@@ -1,8 +1,6 @@
-//! Passwords: logging in, changing one, and resetting one.
+//! Logging in, and changing one's password.
 
-use super::Guard;
-use crate::{Admin, AsPerson, Hub, secret};
-use anyhow::Context;
+use crate::{AsPerson, Hub};
 use std::net::IpAddr;
 use synapse_core::accounts::{Login, LoginToken, PasswordChange, check_new_password, normal_email};
 use synapse_core::{Error, Result};
@@ -40,22 +38,5 @@ impl AsPerson {
         let hash = guard.hash(&change.new).await?;
         self.change(move |tx, caller| members::replace_secret(tx, caller.member.id, &hash, None)).await?;
         self.space.signer.sign(self.space.id, person.id, person.generation + 1)
-    }
-}
-
-impl Admin {
-    /// Gives an account a new, random password, and returns it. A hub that is running notices within a second.
-    pub async fn reset_password(&self, email: &str) -> anyhow::Result<String> {
-        let wanted = normal_email(email)?;
-        let account = self.store.read(move |db| members::with_email(db, &wanted)).await?;
-        let (workspace, person) = account.with_context(|| format!("no account has the email address {email}"))?;
-        let password = secret::random();
-        let hash = Guard::default().hash(&password).await?;
-        let reset = self.store.write(workspace, move |tx| {
-            members::replace_secret(tx, person, &hash, None)?;
-            tx.renew_workspace()
-        });
-        reset.await?;
-        Ok(password)
     }
 }

@@ -1,54 +1,20 @@
 //! Tries all that the settings name, and looks for work that is stuck. Each finding says how to mend it.
 
-use super::Admin;
+use super::{Admin, Diagnosis};
 use crate::models::{Models, Prompt};
 use crate::outside::{Outside, Push};
 use crate::{Config, secret, tools::ToolServers};
 use object_store::{ObjectStoreExt, path::Path};
 use serde_json::json;
-use std::{fmt::Display, time::Duration};
+use std::time::Duration;
 use synapse_core::accounts::MemberKind;
 use synapse_core::chat::Liveness;
 use synapse_core::reaction::{Context, Source, SourceKind, Turn};
-use synapse_core::{Error, Result, Timestamp, Workspace, name};
+use synapse_core::{Result, Timestamp, Workspace, name};
 use synapse_store::{Backlog, Db, chat::unread, workspaces};
 use tokio::time;
 
 const MODEL_ANSWERS_WITHIN: Duration = Duration::from_secs(120);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
-    Fine,
-    /// The hub works, and something waits for a person.
-    Warning,
-    Fault,
-}
-
-pub struct Diagnosis {
-    pub verdict: Verdict,
-    pub subject: String,
-    pub finding: String,
-    pub remedy: Option<String>,
-}
-
-impl Diagnosis {
-    /// Fine, or else a fault.
-    pub fn of(subject: impl Display, outcome: Result<impl Display, impl Display>, remedy: &str) -> Self {
-        let (verdict, finding, remedy) = match outcome {
-            Ok(finding) => (Verdict::Fine, finding.to_string(), None),
-            Err(finding) => (Verdict::Fault, format!("{finding:#}"), Some(remedy.into())),
-        };
-        Self { verdict, subject: subject.to_string(), finding, remedy }
-    }
-
-    pub fn fault(subject: impl Display, finding: impl Display, remedy: &str) -> Self {
-        Self::of(subject, Err::<&str, _>(finding), remedy)
-    }
-
-    pub fn warning(subject: impl Display, finding: impl Display, remedy: &str) -> Self {
-        Self { verdict: Verdict::Warning, ..Self::fault(subject, finding, remedy) }
-    }
-}
 
 impl Config {
     /// Reports each finding as it is made. It makes one short call to each model.
@@ -83,7 +49,7 @@ impl Config {
             loaded.map(|workspace| workspace.and_then(|it| Ok((waiting_in(db, &it)?, it)))).collect::<Result<Vec<_>>>()
         });
         let all = all.await?;
-        report(Diagnosis::of("database", Ok::<_, Error>(format!("workspaces: {}", all.len())), ""));
+        report(Diagnosis::fine("database", format!("workspaces: {}", all.len())));
         let is_one_of_several = all.len() > 1;
         for (waiting, workspace) in all {
             let mut found = Vec::from_iter(lacking_models(&workspace, &models));
@@ -157,7 +123,7 @@ fn waiting_in(db: &Db, workspace: &Workspace) -> Result<Vec<Diagnosis>> {
         } else if is_away && unread > 0 {
             Diagnosis::warning(subject, finding, "Start the agent with its key, or run `synapse-hub connect` for it.")
         } else {
-            Diagnosis::of(subject, Ok::<_, Error>(finding), "")
+            Diagnosis::fine(subject, finding)
         });
     }
     let backlog = Backlog::of(db, workspace.id)?;

@@ -1,12 +1,14 @@
 //! What an operator does to a hub's data from the command line.
 
 mod check;
+mod diagnosis;
 mod doctor;
 mod objects;
+mod password;
 mod transfer;
 
 pub use check::Findings;
-pub use doctor::{Diagnosis, Verdict};
+pub use diagnosis::{Diagnosis, Verdict};
 pub use transfer::{Copied, Watcher};
 
 use crate::Config;
@@ -16,7 +18,7 @@ use synapse_store::{Access, Store};
 
 /// A hub's data, opened beside the hub that may be serving it.
 pub struct Admin {
-    pub(crate) store: Store,
+    store: Store,
     objects: Arc<dyn ObjectStore>,
 }
 

@@ -4,7 +4,6 @@ use super::{board, record::Recorder};
 use crate::runs::{self, Request};
 use crate::{secret, space::Space};
 use std::sync::Arc;
-use synapse_core::bus::ReleaseIds;
 use synapse_core::reaction::{Run, Session};
 use synapse_core::work::{Amendment, Change, Claim, Declaration, Evidence, TaskStatus};
 use synapse_core::{MessageId, Result, chat};
@@ -36,7 +35,7 @@ pub(crate) fn hand_out(
         profile = run.profile,
     );
     chat::check_content_size(&text, &space.limits)?;
-    let log = Recorder { space, actor: &run.profile, release: ReleaseIds::default() };
+    let log = Recorder::new(space, &run.profile);
     log.record(tx, Change::TaskDeclared(task))?;
     log.tell(tx, mind, &id, "assigned", text.trim_end()).map(|()| id)
 }

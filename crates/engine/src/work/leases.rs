@@ -4,7 +4,6 @@ use super::{delegation, record::Recorder};
 use crate::Hub;
 use crate::space::Space;
 use std::{sync::Arc, time::Duration};
-use synapse_core::bus::ReleaseIds;
 use synapse_core::chat::Liveness;
 use synapse_core::work::Change;
 use synapse_core::{Result, Timestamp, Workspace, name};
@@ -54,7 +53,7 @@ pub(crate) async fn end_expired_leases(hub: &Hub) -> Result<()> {
 }
 
 fn expire(tx: &mut Tx, space: &Arc<Space>) -> Result<()> {
-    let log = Recorder { space, actor: name::HUB, release: ReleaseIds::default() };
+    let log = Recorder::new(space, name::HUB);
     for claim in claims::expired(tx)? {
         let text = format!("Your lease on {} has run out. Claim it again before you go on.", claim.task_id);
         log.tell(tx, &claim.owner, &claim.task_id, "expired", &text)?;
@@ -66,7 +65,7 @@ fn expire(tx: &mut Tx, space: &Arc<Space>) -> Result<()> {
 
 /// A person works away from the hub, so only the lease ends a person's claim.
 fn free_abandoned(tx: &mut Tx, space: &Arc<Space>, claimant: &str) -> Result<()> {
-    let (workspace, log) = (tx.workspace(), Recorder { space, actor: claimant, release: ReleaseIds::default() });
+    let (workspace, log) = (tx.workspace(), Recorder::new(space, claimant));
     let long_ago = tx.now - ABANDONED_AFTER;
     for claim in claims::unattended_since(tx, long_ago)? {
         let attended_at = match workspace.roster.named(&claim.owner) {

@@ -20,8 +20,13 @@ pub(super) struct Recorder<'a> {
     pub release: ReleaseIds,
 }
 
-impl Recorder<'_> {
-    /// Once it is on disk, the whole bus hears of it, unless it is a checkpoint.
+impl<'a> Recorder<'a> {
+    /// For changes that answer no request of the bus.
+    pub fn new(space: &'a Arc<Space>, actor: &'a str) -> Self {
+        Self { space, actor, release: ReleaseIds::default() }
+    }
+
+    /// Once it is on disk, the whole bus hears of it, unless it is a checkpoint or an expiry.
     pub fn record(&self, tx: &mut Tx, change: Change) -> Result<Change> {
         log::record(tx, self.actor, &change)?;
         outbox::follow_task(tx, self.space, self.actor, &change)?;

@@ -36,10 +36,11 @@ async fn health(State(hub): State<Arc<Hub>>) -> Result<Json<Health>> {
 /// Whether a load balancer should send requests here
 #[utoipa::path(get, path = "/ready", security(()), responses((status = 200, body = Health)))]
 async fn ready(State(hub): State<Arc<Hub>>) -> Result<Json<Health>> {
-    let health = Some(hub.health().await?).filter(|health| health.is_ready);
-    Ok(Json(
-        health.ok_or_else(|| Error::unavailable("this node is stopping, or has lost its place in the cluster"))?.into(),
-    ))
+    let health = hub.health().await?;
+    if !health.is_ready {
+        return Err(Error::unavailable("this node is stopping, or has lost its place in the cluster").into());
+    }
+    Ok(Json(health.into()))
 }
 
 /// This document

@@ -6,6 +6,7 @@ mod chat;
 mod cluster;
 mod extract;
 mod files;
+mod hooks;
 mod meta;
 pub mod metrics;
 mod notifiers;
@@ -49,6 +50,7 @@ fn routes() -> Routes {
         files::routes(),
         agents::routes(),
         tasks::routes(),
+        hooks::routes(),
         sources::routes(),
         routing::routes(),
         sessions::routes(),

@@ -83,7 +83,7 @@ async fn login_ignores_the_case_of_the_email_and_stops_guessing() {
 async fn a_new_password_ends_every_other_login() {
     let hub = Hub::start().await;
     let (socket, _inbox) = hub.joining_as("owner", &hub.owner).connect().await.unwrap();
-    assert!(matches!(refusal(hub.owner.change_password("a wrong guess", "a new password").await).status, 401 | 403));
+    assert_eq!(refusal(hub.owner.change_password("a wrong guess", "a new password").await).status, 403);
     let renewed = hub.owner.with_token(hub.owner.change_password(PASSWORD, "a new password").await.unwrap().token);
 
     renewed.me().await.unwrap();
@@ -122,7 +122,7 @@ async fn each_kind_of_credential_opens_only_its_own_routes() {
     ] {
         assert_eq!(problem.status, 403, "{problem:?}");
     }
-    assert!(matches!(refusal(mind.with_token(&hub.bus_token).poll().await).status, 401 | 403));
+    assert_eq!(refusal(mind.with_token(&hub.bus_token).poll().await).status, 403);
 }
 
 #[tokio::test]
@@ -194,5 +194,5 @@ async fn a_removed_person_is_locked_out_and_their_keys_are_shown() {
     assert_eq!(left.bus_tokens.len(), 1);
     assert_eq!(refusal(colleague.me().await).status, 401);
     assert_eq!(refusal(hub.stranger.login("colleague@example.org", PASSWORD).await).status, 401);
-    assert!(refusal(hub.owner.remove_person("owner").await).status < 500);
+    assert_eq!(refusal(hub.owner.remove_person("owner").await).status, 409);
 }

@@ -8,11 +8,6 @@ async fn window(mind: &Client, id: &str) -> (String, Client) {
     (mind.take_seat(id, &SeatDetails::default()).await.unwrap().name, mind.in_window(id))
 }
 
-async fn assert_counts_add_up(hub: &Hub) {
-    let check = hub.site.run("admin check").await;
-    assert!(check.status.success(), "{}", String::from_utf8_lossy(&check.stdout));
-}
-
 #[tokio::test]
 async fn each_window_has_its_own_name_and_inbox() {
     let hub = Hub::start().await;
@@ -33,7 +28,7 @@ async fn each_window_has_its_own_name_and_inbox() {
     assert_eq!(polled(&first).await, NOTHING);
     assert_eq!(polled(&second).await, ["main"]);
     assert_eq!(hub.owner.minds().await.unwrap().len(), 1);
-    assert_counts_add_up(&hub).await;
+    hub.site.succeeds("admin check").await;
 }
 
 #[tokio::test]
@@ -47,7 +42,7 @@ async fn mail_waits_for_the_next_seat_and_comes_to_no_later_one() {
     hub.crash_and_resume().await;
     assert_eq!(polled(&first).await, ["early", "to all"]);
     assert_eq!(polled(&window(&api, "b").await.1).await, NOTHING);
-    assert_counts_add_up(&hub).await;
+    hub.site.succeeds("admin check").await;
 }
 
 #[tokio::test]
@@ -66,12 +61,12 @@ async fn a_closed_seats_unread_mail_goes_to_the_others_and_to_the_next() {
 
     hub.owner.send(Draft::from("last").to("api/1")).await.unwrap();
     api.leave_seat("a").await.unwrap();
-    assert_counts_add_up(&hub).await;
+    hub.site.succeeds("admin check").await;
     let (name, next) = window(&api, "c").await;
     assert_eq!((&*name, next.unread().await.unwrap()), ("api/1", 1));
     assert_eq!(polled(&next).await, ["last"]);
     assert_eq!(window(&api, "b").await.0, "api/2");
-    assert_counts_add_up(&hub).await;
+    hub.site.succeeds("admin check").await;
 }
 
 #[tokio::test]
@@ -85,7 +80,7 @@ async fn a_request_in_a_session_is_for_one_window_to_answer() {
     assert_eq!(polled(&first).await, NOTHING);
     assert_eq!(second.reply(Draft::from("Seen").replying_to(request.id)).await.unwrap().thread_id, request.thread_id);
     assert_eq!(api.unread().await.unwrap(), 0);
-    assert_counts_add_up(&hub).await;
+    hub.site.succeeds("admin check").await;
 }
 
 #[tokio::test]

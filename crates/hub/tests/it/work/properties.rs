@@ -124,8 +124,7 @@ async fn play(seed: u64) {
     }
     let kinds: BTreeSet<_> = log.iter().map(|entry| entry["kind"].as_str()).collect();
     assert!(kinds.len() >= 8, "the operations were too tame: {kinds:?}");
-    let check = hub.site.run("admin check").await;
-    assert!(check.status.success(), "{check:?}");
+    hub.site.succeeds("admin check").await;
 }
 
 fn time(value: &Value) -> f64 {
