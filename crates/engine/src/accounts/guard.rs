@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use parking_lot::Mutex;
-use std::{hash::Hash, net::IpAddr, num::NonZero, sync::Arc};
+use std::net::{IpAddr, Ipv6Addr};
+use std::{hash::Hash, num::NonZero, sync::Arc};
 use synapse_core::accounts::normal_password;
 use synapse_core::{Error, Result};
 use tokio::sync::Semaphore;
@@ -36,7 +37,7 @@ impl Default for Guard {
 
 impl Guard {
     pub(super) fn admit(&self, host: IpAddr) -> Result<()> {
-        spend(&self.hosts, &host)
+        spend(&self.hosts, &origin(host))
     }
 
     pub async fn hash(&self, password: &str) -> Result<String> {
@@ -49,7 +50,7 @@ impl Guard {
     pub(super) async fn verify(&self, host: IpAddr, email: &str, password: &str, hash: Option<&str>) -> Result<bool> {
         self.admit(host)?;
         let successes = self.successes.lock().get(email).copied().unwrap_or(0);
-        spend(&self.guesses, &(host, email.into(), successes))?;
+        spend(&self.guesses, &(origin(host), email.into(), successes))?;
         let Some(hash) = hash else { return self.hash(password).await.map(|_| false) };
         let (password, hash) = (normal_password(password), PasswordHash::new(hash).map_err(Error::bug)?);
         let is_right = self.off_thread(move || Argon2::default().verify_password(password.as_bytes(), &hash).is_ok());
@@ -68,6 +69,14 @@ impl Guard {
     async fn off_thread<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
         let turn = self.hashing.clone().acquire_owned().await.map_err(Error::bug)?;
         synapse_store::unhurried(move || (work(), turn).0).await
+    }
+}
+
+/// An IPv6 host can pick any address of its /64, so all of those count as one.
+fn origin(host: IpAddr) -> IpAddr {
+    match host.to_canonical() {
+        IpAddr::V6(host) => Ipv6Addr::from_bits(host.to_bits() >> 64 << 64).into(),
+        host => host,
     }
 }
 

@@ -26,3 +26,9 @@ async fn behind_trusted_proxies_each_client_has_a_limit_that_it_cannot_shed() {
     assert_eq!(after_guessing(&hub, |number| format!("[2001:db8:{number}::1]:443, 10.0.0.1")).await, 401);
     assert!(Site::new("trusted_proxies = ['nginx']").await.fails("admin check").await.contains("nginx"));
 }
+
+#[tokio::test]
+async fn the_addresses_of_one_ipv6_network_share_a_limit() {
+    let hub = Hub::with("trusted_proxies = ['127.0.0.1']").await;
+    assert_eq!(after_guessing(&hub, |number| format!("2001:db8::{number}:1")).await, 429);
+}
