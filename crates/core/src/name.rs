@@ -62,6 +62,8 @@ pub fn validate(typed: &str) -> Result<String> {
         format!("is longer than {MAX_CHARS} characters")
     } else if let Some(sign) = name.chars().find(|&sign| sign.is_control() || ",*?[]@".contains(sign)) {
         format!("contains {sign:?}, which could not be written in a target")
+    } else if matches!(&*name, "." | "..") {
+        "could not be written in a URL".into()
     } else if is_reserved(&name) {
         "is reserved".into()
     } else if owner(&fold(&name)) != fold(&name) {

@@ -21,6 +21,8 @@ fn a_refused_name_is_told_why() {
         ("a,b", "','"),
         ("a@hub", "'@'"),
         ("a\nb", "'\\n'"),
+        (".", "URL"),
+        (" .. ", "URL"),
         ("People", "reserved"),
         ("SYSTEM", "reserved"),
         ("web-RX", "sidecar"),
