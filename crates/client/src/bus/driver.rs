@@ -167,10 +167,12 @@ impl Driver {
         let inbound = Inbound::from(frame);
         let is_for_the_inbox = match &inbound {
             Inbound::Chat(chat) => {
-                if self.registration.mailbox {
+                let is_echo = chat.role != Role::System && chat.sender == self.registration.sender;
+                // An echo overtakes the mail that is held for a paused agent.
+                if self.registration.mailbox && !is_echo {
                     self.registration.since_seq = self.registration.since_seq.max(chat.seq);
                 }
-                chat.role == Role::System || chat.sender != self.registration.sender
+                !is_echo
             }
             Inbound::Notice(notice) => {
                 self.memory.observe(notice, &self.registration.sender);

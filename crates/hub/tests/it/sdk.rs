@@ -202,3 +202,20 @@ async fn channels_are_private_and_cards_are_public() {
     host.advertise(Advert { skills: Some(vec!["rust".into()]), ..Advert::default() }).await.unwrap();
     assert_eq!(guest.cards().await.unwrap()[0].skills, ["rust"]);
 }
+
+#[tokio::test]
+async fn an_agent_that_speaks_while_it_is_paused_skips_no_mail_when_it_reconnects() {
+    let hub = Hub::start().await;
+    let (agent, mut inbox) = Agent::builder(&hub.url, "worker", &hub.bus_token).mailbox(0).connect().await.unwrap();
+    hub.owner.pause("worker").await.unwrap();
+    // Too much to be sent in one go, so the hub closes the connection when it resumes the agent.
+    let mut held = Vec::new();
+    for _ in 0..8 {
+        held.push(hub.owner.send(Draft::from(".".repeat(1_000_000)).to("worker")).await.unwrap().id);
+    }
+    agent.send("Still here", "people").await.unwrap();
+    hub.owner.resume("worker").await.unwrap();
+    for id in held {
+        assert_eq!(next_chat(&mut inbox).await.msg_id, id);
+    }
+}
