@@ -38,7 +38,7 @@ export const KINDS: Record<Schemas['SourceKind'], Kind> = {
     recipe: (address, secret) => ({
       steps: "With the bot's token in BOT_TOKEN, run this to tell Telegram where to deliver. Then write to the bot.",
       paste: {
-        Command: `curl "https://api.telegram.org/bot$BOT_TOKEN/setWebhook" \\\n  --data-urlencode ${quote(`url=${address}`)} \\\n  -d secret_token=${secret}`,
+        Command: `curl "https://api.telegram.org/bot$BOT_TOKEN/setWebhook" \\\n  --data-urlencode ${quote(`url=${address}`)} \\\n  -d secret_token=${secret} -d 'allowed_updates=[]'`,
       },
     }),
   },
