@@ -124,7 +124,11 @@ impl Caller {
 fn parts_of_main(workspace: &Workspace, query: &HistoryQuery) -> Vec<Vec<Label>> {
     let roster = &workspace.roster;
     let with = query.with.as_deref().map(str::trim).filter(|typed| !typed.is_empty());
-    let with = with.map(|typed| vec![Label::With(roster.holder(typed).map_or(typed, |member| &member.name).into())]);
+    let with = with.map(|typed| {
+        let name = roster.holder(typed).map_or(typed, |member| &member.name);
+        let seats = roster.seats_of(name).iter().map(|seat| &*seat.name);
+        seats.chain([name]).map(|name| Label::With(name.into())).collect()
+    });
     let among = query.among.map(|among| match among {
         Among::Agents => vec![Label::With(AMONG_AGENTS.into())],
         Among::People => {

@@ -32,6 +32,23 @@ async fn each_window_has_its_own_name_and_inbox() {
 }
 
 #[tokio::test]
+async fn the_history_with_a_mind_takes_in_its_seats() {
+    let hub = Hub::start().await;
+    let api = hub.mind("api").await;
+    let ((_, first), (_, second)) = (window(&api, "a").await, window(&api, "b").await);
+    hub.owner.send(Draft::from("to both").to("api")).await.unwrap();
+    hub.owner.send(Draft::from("to one").to("api/1")).await.unwrap();
+    first.reply("from one").await.unwrap();
+    second.reply("from two").await.unwrap();
+    hub.mind("other").await.reply("from another").await.unwrap();
+    api.leave_seat("b").await.unwrap();
+
+    assert_eq!(history(&hub.owner, "with=API").await, ["to both", "to one", "from one", "from two"]);
+    assert_eq!(history(&hub.owner, "with=api&q=from").await, ["from one", "from two"]);
+    assert_eq!(history(&hub.owner, "with=api/1").await, ["to one", "from one"]);
+}
+
+#[tokio::test]
 async fn mail_waits_for_the_next_seat_and_comes_to_no_later_one() {
     let mut hub = Hub::start().await;
     let api = hub.mind("api").await;
