@@ -75,6 +75,7 @@ async fn a_closed_seats_unread_mail_goes_to_the_others_and_to_the_next() {
     assert_eq!(refusal(second.poll().await).code, "seat_closed");
     assert_eq!(polled(&first).await, ["unread", "to all", "late"]);
     first.reply(Draft::from("Done").replying_to(unread.id)).await.unwrap();
+    first.mark_read(&ReadRequest::default()).await.unwrap();
 
     hub.owner.send(Draft::from("last").to("api/1")).await.unwrap();
     api.leave_seat("a").await.unwrap();
@@ -97,6 +98,43 @@ async fn a_request_in_a_session_is_for_one_window_to_answer() {
     assert_eq!(polled(&first).await, NOTHING);
     assert_eq!(second.reply(Draft::from("Seen").replying_to(request.id)).await.unwrap().thread_id, request.thread_id);
     assert_eq!(api.unread().await.unwrap(), 0);
+    hub.site.succeeds("admin check").await;
+}
+
+#[tokio::test]
+async fn a_request_that_a_closed_seat_did_not_acknowledge_comes_again_to_one_other() {
+    let hub = Hub::start().await;
+    let api = hub.mind("api").await;
+    let (first, second, third) = (window(&api, "a").await.1, window(&api, "b").await.1, window(&api, "c").await.1);
+    hub.request(&hub.owner, "POST /sessions").json(&json!({"profile": "api", "content": "Look"})).expect(201).await;
+    assert_eq!(polled(&first).await, ["Look"]);
+    assert_eq!(polled(&second).await, NOTHING);
+    api.leave_seat("a").await.unwrap();
+
+    let again = second.poll().await.unwrap();
+    assert!(texts(&again) == ["Look"] && again[0].redelivered, "{again:?}");
+    assert_eq!(polled(&third).await, NOTHING);
+    assert_eq!(polled(&window(&api, "d").await.1).await, NOTHING);
+    hub.site.succeeds("admin check").await;
+}
+
+#[tokio::test]
+async fn what_closed_seats_took_waits_for_the_next_unless_one_acknowledged_it() {
+    let hub = Hub::start().await;
+    let api = hub.mind("api").await;
+    let ((_, first), (_, second)) = (window(&api, "a").await, window(&api, "b").await);
+    let settled = hub.owner.send("settled").await.unwrap();
+    hub.owner.send("open").await.unwrap();
+    assert_eq!(polled(&second).await, ["settled", "open"]);
+    second.acknowledge([settled.id]).await.unwrap();
+    hub.owner.send(Draft::from("own").to("api/1")).await.unwrap();
+    assert_eq!(polled(&first).await, ["settled", "open", "own"]);
+
+    api.leave_seat("a").await.unwrap();
+    assert_eq!(polled(&second).await, ["own"]);
+    api.leave_seat("b").await.unwrap();
+    assert_eq!(polled(&window(&api, "c").await.1).await, ["open"]);
+    assert_eq!(polled(&window(&api, "d").await.1).await, NOTHING);
     hub.site.succeeds("admin check").await;
 }
 
