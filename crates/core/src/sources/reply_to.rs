@@ -38,3 +38,13 @@ pub enum GithubThread {
     /// GraphQL node ids. `comment` is the one that asked, if that is at the top level: only those take replies.
     Discussion { node: String, comment: Option<String> },
 }
+
+impl ReplyTo {
+    /// What is the same for all events that one answer can serve.
+    pub fn place(mut self) -> Self {
+        if let Self::Telegram { message, callback, .. } = &mut self {
+            (*message, *callback) = (None, None);
+        }
+        self
+    }
+}

@@ -39,7 +39,7 @@ impl AsPerson {
     pub async fn retry_session(&self, id: ThreadId) -> Result<Session> {
         self.write(move |tx, caller| {
             let session = sessions::get(tx, tx.id(), id)?;
-            let last = runs::last(tx, id)?.filter(|run| matches!(run.status, RunStatus::Failed | RunStatus::Stopped));
+            let last = runs::shown(tx, id)?.filter(|run| matches!(run.status, RunStatus::Failed | RunStatus::Stopped));
             let last = last
                 .ok_or_else(|| Error::conflict("only a session whose last run failed or was stopped can be retried"))?;
             let profile =

@@ -35,9 +35,10 @@ pub(crate) fn request_answer(tx: &mut Tx, space: &Arc<Space>, session: &Session,
     {
         return Ok(());
     }
-    // An answer that leaves the hub must not also be the answer to a request from inside.
-    let may_merge = |run: &Run| !session.replies_outward || run.answers_event == request.is_event;
-    let waiting = runs::last(tx, session.id)?.filter(|run| run.status == RunStatus::Queued && may_merge(run));
+    let waiting = match runs::last(tx, session.id)? {
+        Some(run) if run.status == RunStatus::Queued && may_take_in(tx, session, &run, &request)? => Some(run),
+        _ => None,
+    };
     let order = Order {
         profile: &session.profile,
         request: request.message,
@@ -50,6 +51,13 @@ pub(crate) fn request_answer(tx: &mut Tx, space: &Arc<Space>, session: &Session,
     }
     announce(tx, space, session.id);
     Ok(())
+}
+
+/// An answer that leaves the hub goes to one place, and must not also be the answer to a request from inside.
+fn may_take_in(tx: &Tx, session: &Session, run: &Run, request: &Request) -> Result<bool> {
+    Ok(!session.replies_outward
+        || (run.answers_event == request.is_event
+            && runs::place_of(tx, run.request_id)? == runs::place_of(tx, request.message)?))
 }
 
 pub(super) fn fail(tx: &mut Tx, space: &Arc<Space>, run: &Run, error: &str) -> Result<()> {

@@ -1,14 +1,19 @@
 //! Runs: the queue of them, and what became of each.
 
+use super::{events, sessions};
+use crate::chat::messages;
 use crate::db::{FromRow, Row};
 use crate::{Db, Tx};
 use synapse_core::reaction::{Run, RunStatus, TokenUse};
+use synapse_core::sources::ReplyTo;
 use synapse_core::{MessageId, Paging, Result, RunId, SourceId, ThreadId, Timestamp};
 
 const COLUMNS: &str = "id, session_id, profile, status, error, request_id, answers_event, attempts, input_tokens,
                        output_tokens, created_at, started_at, ended_at";
 /// Spelled as in the index, or SQLite would not use it.
 const OPEN: &str = "workspace_id = ?1 AND ended_at IS NULL AND status = ?2";
+/// A failure is looked for among this many of a session's runs for events, so that a long session costs no more.
+const RECENT_ANSWERS: usize = 100;
 
 impl FromRow for Run {
     fn from_row(row: &mut Row) -> Result<Self> {
@@ -42,6 +47,39 @@ pub fn of_session(db: &Db, session: ThreadId, paging: Paging) -> Result<Vec<Run>
 
 pub fn last(db: &Db, session: ThreadId) -> Result<Option<Run>> {
     db.maybe(&format!("SELECT {COLUMNS} FROM runs WHERE session_id = ?1 ORDER BY id DESC LIMIT 1"), &[&session])
+}
+
+/// The run that the session shows, and that a retry repeats: its last, unless it is at rest and still owes an answer
+/// to the outside.
+pub fn shown(tx: &Tx, session: ThreadId) -> Result<Option<Run>> {
+    let last = last(tx, session)?;
+    let is_at_rest = last.as_ref().is_some_and(|run| run.ended_at.is_some());
+    if is_at_rest && sessions::get(tx, tx.id(), session)?.replies_outward {
+        return Ok(unanswered(tx, session)?.or(last));
+    }
+    Ok(last)
+}
+
+/// The newest failed run whose answer would have left the hub, and for whose place there has been no run since.
+fn unanswered(db: &Db, session: ThreadId) -> Result<Option<Run>> {
+    let sql =
+        format!("SELECT {COLUMNS} FROM runs WHERE session_id = ?1 AND answers_event = 1 ORDER BY id DESC LIMIT ?2");
+    let mut recent: Vec<Run> = db.all(&sql, &[&session, &RECENT_ANSWERS])?;
+    recent.truncate(recent.iter().rposition(|run| run.status == RunStatus::Failed).map_or(0, |oldest| oldest + 1));
+    let mut served = Vec::new();
+    for run in recent {
+        match place_of(db, run.request_id)?.filter(|place| !served.contains(place)) {
+            Some(_) if run.status == RunStatus::Failed => return Ok(Some(run)),
+            place => served.extend(place),
+        }
+    }
+    Ok(None)
+}
+
+/// Where the answer to a request goes, in a session that replies outward.
+pub fn place_of(db: &Db, request: MessageId) -> Result<Option<ReplyTo>> {
+    let event = messages::find(db, request)?.and_then(|request| request.message.event_id());
+    Ok(event.map_or(Ok(None), |event| events::reply_to(db, event))?.map(ReplyTo::place))
 }
 
 /// The session's running and queued runs, in the order of their turns.
@@ -134,12 +172,12 @@ pub fn has_called_tool(db: &Db, id: RunId) -> Result<bool> {
 }
 
 fn summarize(tx: &Tx, session: ThreadId) -> Result<()> {
+    let (status, error) = shown(tx, session)?.map_or((None, None), |run| (Some(run.status), run.error));
     tx.run(
         "UPDATE sessions SET
             running = (SELECT COUNT(*) FROM runs WHERE session_id = ?1 AND status = 'running'),
-            (last_run_status, last_run_error) =
-                (SELECT status, error FROM runs WHERE session_id = ?1 ORDER BY id DESC LIMIT 1)
+            last_run_status = ?2, last_run_error = ?3
          WHERE thread_id = ?1",
-        &[&session],
+        &[&session, &status, &error],
     )
 }

@@ -1,6 +1,7 @@
 //! Each service gets its answer in the place that asked, and its refusals are understood.
 
 use super::*;
+use synapse_client::reaction::RunStatus;
 
 fn slack_message(ts: &str) -> Value {
     let event =
@@ -17,6 +18,91 @@ fn github_comment(thread: &str, number: u64) -> Value {
     };
     let repository = json!({"id": 9, "full_name": "acme/shop"});
     json!({"action": "created", "repository": repository, "sender": {"id": 1}, thread: writing(70), "comment": writing(71)})
+}
+
+fn review_comment(first_of_thread: u64) -> Value {
+    let mut comment = github_comment("pull_request", 12);
+    comment["comment"]["in_reply_to_id"] = first_of_thread.into();
+    comment
+}
+
+impl World {
+    /// What the session shows, once its newest run has ended.
+    async fn outcome(&self, session: ThreadId) -> RunStatus {
+        let owner = &self.hub.owner;
+        eventually(async || owner.runs(session, Paging::default()).await.unwrap().runs[0].ended_at).await;
+        owner.session(session).await.unwrap().last_run.unwrap().status
+    }
+}
+
+#[tokio::test]
+async fn events_share_a_run_only_if_they_are_answered_in_the_same_place() {
+    let (world, bot, model) = bot_with_model("").await;
+    let (slack, github) = (world.source("slack", "assistant").await, world.source("github", "assistant").await);
+    let in_thread = |ts: &str| {
+        let mut message = slack_message(ts);
+        message["event"]["thread_ts"] = "1.1".into();
+        message
+    };
+    let item = json!({"type": "message", "channel": "C1", "ts": "1.1"});
+    let event = json!({"type": "reaction_added", "user": "U1", "reaction": "eyes", "item": item});
+    let reaction = json!({"type": "event_callback", "team_id": "T1", "event_id": "R1", "event": event});
+
+    for (source, [first, second, third], answers) in [
+        (&bot, ["One", "Two", "Three"].map(|text| update(ANN, text)), &["Both"][..]),
+        (&slack, [slack_message("1.1"), in_thread("1.2"), reaction], &["Second", "Stays"]),
+        (&github, [1, 2, 3].map(review_comment), &["Second", "Third"]),
+    ] {
+        let session = world.dispatch(source, &first).await.session_id.unwrap();
+        let running = model.call().await;
+        for waiting in [second, third] {
+            assert_eq!(world.dispatch(source, &waiting).await.session_id, Some(session));
+        }
+        running.answer("First");
+        for answer in answers {
+            model.call().await.answer(answer);
+        }
+        assert_eq!(world.outcome(session).await, RunStatus::Done);
+    }
+    assert_eq!(world.services.texts(ANN, 2).await, ["First", "Both"]);
+    assert_eq!(world.services.texts("C1", 2).await, ["First", "Second"]);
+    for (thread, answer) in [(1, "First"), (2, "Second"), (3, "Third")] {
+        let sent = world.services.taken(&*format!("/repos/acme/shop/pulls/12/comments/{thread}/replies"), 1).await;
+        assert!(sent[0].body["body"].as_str().unwrap().starts_with(answer));
+    }
+}
+
+#[tokio::test]
+async fn a_failed_answer_is_shown_and_retried_after_a_run_from_inside() {
+    let (world, bot, model) = bot_with_model("").await;
+    let (owner, session) = (&world.hub.owner, world.dispatch(&bot, &update(ANN, "Hello?")).await.session_id.unwrap());
+    model.call().await.refuse(400, "no");
+    owner.send(Draft::from("Try again").in_thread(session)).await.unwrap();
+    model.call().await.answer("For the staff");
+    assert_eq!(world.outcome(session).await, RunStatus::Failed);
+
+    owner.retry_session(session).await.unwrap();
+    let call = model.call().await;
+    assert!(call.asked.last().contains("Hello?"));
+    call.answer("For Ann");
+    assert_eq!(world.services.texts(ANN, 1).await, ["For Ann"]);
+    assert_eq!(world.outcome(session).await, RunStatus::Done);
+    assert_eq!(refusal(owner.retry_session(session).await).status, 409);
+}
+
+#[tokio::test]
+async fn only_a_run_for_the_same_place_makes_up_for_a_failed_answer() {
+    let (world, _, model) = bot_with_model("").await;
+    let github = world.source("github", "assistant").await;
+    let session = world.dispatch(&github, &review_comment(1)).await.session_id.unwrap();
+    model.call().await.refuse(400, "no");
+    for (thread, outcome) in [(2, RunStatus::Failed), (1, RunStatus::Done)] {
+        let mut comment = review_comment(thread);
+        comment["comment"]["id"] = (80 + thread).into();
+        world.dispatch(&github, &comment).await;
+        model.call().await.answer("Because");
+        assert_eq!(world.outcome(session).await, outcome);
+    }
 }
 
 #[tokio::test]
