@@ -8,6 +8,8 @@ use utoipa::ToSchema;
 pub const EVENT_SOURCE: &str = "synapse_event";
 /// `metadata.source` of a task's report in its thread.
 pub const TASK_SOURCE: &str = "task_note";
+/// `metadata.kind` of the note that offers a mind a task.
+pub const TASK_OFFER: &str = "assigned";
 
 const QUOTE_CHARS: usize = 300;
 const LARGEST_IMAGE: u64 = 3_750_000;

@@ -37,7 +37,7 @@ pub(crate) fn hand_out(
     chat::check_content_size(&text, &space.limits)?;
     let log = Recorder::new(space, &run.profile);
     log.record(tx, Change::TaskDeclared(task))?;
-    log.tell(tx, mind, &id, "assigned", text.trim_end()).map(|()| id)
+    log.tell(tx, mind, &id, chat::TASK_OFFER, text.trim_end()).map(|()| id)
 }
 
 /// After a release whose `report` is in the task's thread. Any other task's report waits for the next run.

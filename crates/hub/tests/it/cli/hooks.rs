@@ -170,6 +170,36 @@ async fn an_outside_event_is_only_pointed_to() {
 }
 
 #[tokio::test]
+async fn a_task_that_a_model_hands_out_is_offered_and_only_pointed_to() {
+    let model = Model::start().await;
+    let hub = Hub::with(&model.settings()).await;
+    let window = Window::open(&hub.mind("api").await, "claude", "first").await;
+    let profile = json!({"model": "default", "prompt": "", "tools": ["delegate"]});
+    hub.owner.save_profile("assistant", &serde_json::from_value(profile).unwrap()).await.unwrap();
+    hub.request(&hub.owner, "POST /sessions").json(&json!({"content": "The build is red"})).expect(201).await;
+    model.call().await.use_tool("delegate", json!({"mind": "api", "title": "Mend the build"}));
+    model.call().await.answer("I have asked");
+
+    let told = window.context("PostToolBatch").await;
+    assert!(told.contains("<task id=") && told.contains("task_id=\"session-") && told.contains("`claim`"), "{told}");
+    assert!(!told.contains("Mend"), "{told}");
+}
+
+#[tokio::test]
+async fn what_comes_again_is_marked() {
+    let (hub, mind, window) = api("claude").await;
+    hub.owner.send("Old").await.unwrap();
+    hub.request(&hub.owner, "POST /sessions").json(&json!({"profile": "api", "content": "Older"})).expect(201).await;
+    assert_eq!(polled(&mind.in_window("first")).await.len(), 2);
+    hub.owner.change_settings(&query("redeliver_after_seconds=0.2")).await.unwrap();
+    let told = eventually(async || Some(window.on("PostToolBatch").await).filter(|told| !told.is_empty())).await;
+    assert_eq!(told.matches("shown before").count(), 2, "{told}");
+
+    hub.owner.send("New").await.unwrap();
+    assert!(!window.context("PostToolBatch").await.contains("shown before"));
+}
+
+#[tokio::test]
 async fn claude_is_not_given_a_message_that_it_would_drop() {
     let (hub, _, window) = api("claude").await;
     for round in 0..8 {
