@@ -24,7 +24,10 @@ pub(super) fn follow_message(
             let notification = Notification::of_message(&entry.message);
             match notification.kind {
                 NotificationKind::Question => notify_now(tx, space, notifier, &notification).map(drop)?,
-                _ => notify_later(tx, space, notifier, &notification, &format!("thread {}", route.thread))?,
+                _ => {
+                    let lane = format!("thread {} from {}", route.thread, entry.message.sender);
+                    notify_later(tx, space, notifier, &notification, &lane)?;
+                }
             }
         }
     }

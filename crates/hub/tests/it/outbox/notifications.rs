@@ -82,6 +82,18 @@ async fn only_those_who_have_not_read_it_are_told_and_of_a_burst_only_once_even_
 }
 
 #[tokio::test]
+async fn one_agents_message_does_not_replace_anothers() {
+    let world = World::notifying_after(3600.0).await;
+    world.ntfy(&world.hub.owner, "/mine").await;
+    world.scout.reply("Half done").await.unwrap();
+    let others = world.hub.mind("other").await.reply("Stuck").await.unwrap();
+    let newest = world.scout.reply("Done").await.unwrap();
+
+    let waiting: Vec<_> = world.items("status=pending").await.iter().map(|item| item.message_id).collect();
+    assert_eq!(waiting, [Some(newest.id), Some(others.id)]);
+}
+
+#[tokio::test]
 async fn a_person_is_told_only_of_what_is_for_them() {
     let world = World::notifying_after(0.0).await;
     let (colleague, scout) = (world.hub.person("colleague").await, &world.scout);
