@@ -39,6 +39,17 @@ def test_an_answer_through_mcp_comes_from_the_seat_of_the_hooks(desk):
     assert (message["sender"], message["content"]) == (f"{desk.harness.name}/1", "Tidied")
 
 
+@pytest.mark.parametrize("harness", [Claude])
+def test_a_scripted_run_takes_waiting_mail_unless_its_hooks_are_off(desk):
+    desk.send("Leave the cellar alone")
+    for options, count in [(["--settings", '{"disableAllHooks": true}'], 0), ([], 1)]:
+        agent = desk.spawn([*desk.harness.scripted, *options, "Tidy up"])
+        request = desk.model.next()
+        assert request.text.count("Leave the cellar alone") == count
+        request.answer("Done")
+        assert agent.wait(PATIENCE_SECONDS) == 0
+
+
 @pytest.mark.parametrize("harness", [Claude, Codex])
 def test_a_message_wakes_an_idle_window(desk):
     desk.open_terminal("Tidy up")
