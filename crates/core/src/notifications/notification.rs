@@ -4,7 +4,7 @@ use super::{Channel, telegram};
 use crate::accounts::Member;
 use crate::chat::{Audience, Entry, Message, Role, Route};
 use crate::outbox::{Failed, FailedKind};
-use crate::{MessageId, ThreadId, json, keywords, text};
+use crate::{MessageId, ThreadId, Timestamp, json, keywords, text};
 use serde::{Deserialize, Serialize};
 
 /// With every character escaped, a push is still within its 3993 bytes.
@@ -27,6 +27,8 @@ pub struct Notification {
     pub message_id: Option<MessageId>,
     #[serde(skip)]
     pub options: Vec<String>,
+    #[serde(skip)]
+    pub asked_at: Timestamp,
 }
 
 /// Whether a new message is worth the person's attention, should they not see it.
@@ -56,6 +58,7 @@ impl Notification {
             thread_id: Some(message.thread_id),
             message_id: Some(message.id),
             options: message.options().into_iter().filter(|_| message.is_question()).map(Into::into).collect(),
+            asked_at: message.created_at,
             ..Self::new(kind, &title, body.trim(), &format!("messages/{}", message.id))
         }
     }
@@ -80,7 +83,16 @@ impl Notification {
 
     fn new(kind: NotificationKind, title: &str, body: &str, page: &str) -> Self {
         let (title, link) = (text::shortened(title, TITLE_CHARS).into(), format!("#/{page}"));
-        Self { kind, title, body: body.into(), link, thread_id: None, message_id: None, options: Vec::new() }
+        Self {
+            kind,
+            title,
+            body: body.into(),
+            link,
+            thread_id: None,
+            message_id: None,
+            options: Vec::new(),
+            asked_at: Timestamp::default(),
+        }
     }
 
     /// What the outbox keeps. A question that can be answered on the spot is shown whole.

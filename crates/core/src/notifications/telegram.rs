@@ -2,19 +2,21 @@
 
 use super::{Notification, NotificationKind};
 use crate::outbox::text::telegram;
-use crate::{MessageId, TelegramUserId};
+use crate::{MessageId, TelegramUserId, Timestamp};
 use serde_json::{Value, json};
 
-/// A button's data is this, the question's id, a colon and the option's place. It may have only 64 bytes.
+/// A button's data is this and `question:asked_at:option`, and may have only 64 bytes. It has the time because a
+/// restore gives the question's id out again.
 const BUTTON_PREFIX: &str = "synapse:";
 
 pub(super) fn messages(notification: &Notification, user: TelegramUserId) -> Vec<Value> {
-    let Notification { kind, title, body, options, message_id, .. } = notification;
+    let Notification { kind, title, body, options, message_id, asked_at, .. } = notification;
     let hint = if *kind == NotificationKind::Question && options.is_empty() { " (reply to answer)" } else { "" };
     let mut parts = telegram::messages(&format!("**{title}**{hint}\n\n{body}"));
     parts.iter_mut().for_each(|part| part["chat_id"] = json!(user));
     if let (Some(last), Some(question), [_, ..]) = (parts.last_mut(), message_id, &options[..]) {
-        let row = |(at, option)| json!([{"text": option, "callback_data": format!("{BUTTON_PREFIX}{question}:{at}")}]);
+        let data = format!("{BUTTON_PREFIX}{question}:{}", asked_at.0);
+        let row = |(at, option)| json!([{"text": option, "callback_data": format!("{data}:{at}")}]);
         last["reply_markup"] = json!({"inline_keyboard": options.iter().enumerate().map(row).collect::<Value>()});
     }
     parts
@@ -29,6 +31,7 @@ pub struct Response<'a> {
 pub enum Act<'a> {
     Press {
         question: MessageId,
+        asked_at: Timestamp,
         option: usize,
     },
     /// `to` is a message in Telegram.
@@ -45,8 +48,9 @@ impl<'a> Response<'a> {
         let body = &update[kind];
         let (message, act) = match kind {
             "callback_query" => {
-                let (question, option) = body["data"].as_str()?.strip_prefix(BUTTON_PREFIX)?.split_once(':')?;
-                (&body["message"], Act::Press { question: question.parse().ok()?, option: option.parse().ok()? })
+                let mut data = body["data"].as_str()?.strip_prefix(BUTTON_PREFIX)?.split(':');
+                let (question, asked_at) = (data.next()?.parse().ok()?, Timestamp(data.next()?.parse().ok()?));
+                (&body["message"], Act::Press { question, asked_at, option: data.next()?.parse().ok()? })
             }
             "message" | "edited_message" => {
                 let (to, text) = (body["reply_to_message"]["message_id"].as_i64()?, body["text"].as_str());

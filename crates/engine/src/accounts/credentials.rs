@@ -43,7 +43,8 @@ impl Key {
 struct Claims {
     workspace: WorkspaceId,
     member: MemberId,
-    generation: i64,
+    /// A digest of the password's salted hash. A restore gives ids out again, but no salt comes twice.
+    tag: String,
     exp: i64,
 }
 
@@ -63,8 +64,9 @@ impl Signer {
         })
     }
 
-    pub(super) fn sign(&self, workspace: WorkspaceId, member: MemberId, generation: i64) -> Result<LoginToken> {
-        let claims = Claims { workspace, member, generation, exp: (Timestamp::now() + LOGIN_LASTS).0 / 1000 };
+    pub(super) fn sign(&self, workspace: WorkspaceId, member: MemberId, password_hash: &str) -> Result<LoginToken> {
+        let exp = (Timestamp::now() + LOGIN_LASTS).0 / 1000;
+        let claims = Claims { workspace, member, tag: text::digest(password_hash), exp };
         let token = jsonwebtoken::encode(&Header::default(), &claims, &self.encoding).map_err(Error::bug)?;
         Ok(LoginToken { token })
     }
@@ -103,8 +105,9 @@ impl Hub {
         if kind != MIND_KEY && kind != BUS_TOKEN {
             let claims = self.services.signer.verify(token.trim())?;
             let space = self.space(claims.workspace)?;
-            let person = space.workspace().roster.current(claims.member, claims.generation)?.clone();
-            return Some((space, Holder::Member(person)));
+            let person = space.workspace().roster.by_id(claims.member)?.clone();
+            let is_theirs = !person.is_mind() && text::digest(&person.secret_hash) == claims.tag;
+            return is_theirs.then_some((space, Holder::Member(person)));
         }
         let space = self.space(WorkspaceId(parts.next()?.parse().ok()?))?;
         let (workspace, id, hash) = (space.workspace(), parts.next()?.parse().ok()?, text::digest(parts.next()?));

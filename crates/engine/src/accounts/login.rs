@@ -20,7 +20,7 @@ impl Hub {
         };
         let hash = account.as_ref().map(|(_, person)| &*person.secret_hash);
         match (self.services.guard.verify(host, &email, &login.password, hash).await?, account) {
-            (true, Some((workspace, person))) => self.services.signer.sign(workspace, person.id, person.generation),
+            (true, Some((workspace, person))) => self.services.signer.sign(workspace, person.id, &person.secret_hash),
             _ => Err(Error::unauthenticated("the email address or the password is wrong")),
         }
     }
@@ -36,7 +36,8 @@ impl AsPerson {
             return Err(Error::forbidden("the current password is wrong"));
         }
         let hash = guard.hash(&change.new).await?;
+        let login = self.space.signer.sign(self.space.id, person.id, &hash)?;
         self.change(move |tx, caller| members::replace_secret(tx, caller.member.id, &hash, None)).await?;
-        self.space.signer.sign(self.space.id, person.id, person.generation + 1)
+        Ok(login)
     }
 }

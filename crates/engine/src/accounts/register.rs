@@ -28,7 +28,8 @@ impl Hub {
         let admission = self.admission(account.code.as_deref()).await?;
         let (name, email) = (name::validate(&account.name)?, normal_email(&account.email)?);
         check_new_password(&account.password)?;
-        let applicant = Applicant { name, email, password_hash: self.services.guard.hash(&account.password).await? };
+        let password_hash = self.services.guard.hash(&account.password).await?;
+        let applicant = Applicant { name, email, password_hash: password_hash.clone() };
         let (workspace, person) = match admission {
             Admission::Open => self.found_workspace(applicant, false).await?,
             Admission::SetupCode => self.found_workspace(applicant, true).await?,
@@ -36,7 +37,7 @@ impl Hub {
                 (workspace, self.join_workspace(applicant, workspace, invitation).await?)
             }
         };
-        self.services.signer.sign(workspace, person, 1)
+        self.services.signer.sign(workspace, person, &password_hash)
     }
 
     async fn admission(&self, code: Option<&str>) -> Result<Admission> {

@@ -8,7 +8,7 @@ use synapse_core::chat::{self, Draft};
 use synapse_core::notifications::telegram::{Act, Response};
 use synapse_core::notifications::{Channel, Notification};
 use synapse_core::reaction::{Source, SourceKind};
-use synapse_core::{Error, MessageId, Result};
+use synapse_core::{Error, MessageId, Result, Timestamp};
 use synapse_store::Tx;
 use synapse_store::outbox::notifiers::{self, ChatMessage};
 
@@ -41,7 +41,7 @@ fn act_on(tx: &mut Tx, space: &Arc<Space>, source: &Source, response: Response) 
     let Some(notifier) = workspace.notifiers.iter().find(|it| it.channel == channel) else { return Ok(None) };
     let person = Caller { space: space.clone(), member: workspace.roster.member(notifier.person)?.clone() };
     let sent = match act {
-        Act::Press { question, option } => person.choose(tx, question, option),
+        Act::Press { question, asked_at, option } => person.choose(tx, question, asked_at, option),
         Act::Reply { to, text, is_edit } => {
             match notifiers::subject_of(tx, ChatMessage { source: source.id, user, id: to })? {
                 None => return Ok(None),
@@ -66,8 +66,11 @@ fn act_on(tx: &mut Tx, space: &Arc<Space>, source: &Source, response: Response) 
 
 /// Each returns the text as it was stored. A refusal has written nothing.
 impl Caller {
-    fn choose(&self, tx: &mut Tx, question: MessageId, option: usize) -> Result<String> {
+    fn choose(&self, tx: &mut Tx, question: MessageId, asked_at: Timestamp, option: usize) -> Result<String> {
         let asked = self.party().message(tx, &tx.workspace(), question)?.message;
+        if asked.created_at != asked_at {
+            return Err(Error::not_found("the hub no longer has this question"));
+        }
         let chosen =
             asked.options().get(option).copied().ok_or_else(|| Error::bad_request("there is no such option"))?;
         self.write_back(tx, question, chosen)

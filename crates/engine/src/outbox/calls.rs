@@ -9,7 +9,7 @@ use serde_json::Value;
 use synapse_core::notifications::{Channel, Notification, NotificationKind, Notifier};
 use synapse_core::outbox::{Destination, Subscription};
 use synapse_core::sources::{ReplyTo, standard};
-use synapse_core::{FileId, OutboxId, SourceId, Timestamp};
+use synapse_core::{FileId, SourceId, Timestamp};
 use synapse_store::outbox::lanes::Turn;
 use synapse_store::outbox::notifiers::ChatMessage;
 use url::Url;
@@ -22,7 +22,7 @@ pub(super) async fn call(space: &Space, turn: &Turn, body: String) -> Outcome {
     match &turn.destination {
         Destination::Reply { source, place } => reply(space, *source, place, &parse(&body)?).await.map(|()| None),
         Destination::Webhook(id) => match workspace.webhook(*id) {
-            Some(webhook) if !webhook.disabled => call_webhook(space, webhook, turn.id, body).await.map(|()| None),
+            Some(webhook) if !webhook.disabled => call_webhook(space, webhook, turn, body).await.map(|()| None),
             _ => Err(Failure::unsendable("its webhook has been deleted or disabled")),
         },
         Destination::Notifier(id) => match workspace.notifier(*id) {
@@ -63,8 +63,10 @@ async fn send_file(space: &Space, token: &str, place: &ReplyTo, id: FileId, body
     }
 }
 
-async fn call_webhook(space: &Space, webhook: &Subscription, item: OutboxId, body: String) -> Result<(), Failure> {
-    let (id, now) = (format!("msg_{}_{item}", space.hub_id), Timestamp::now().seconds() as i64);
+async fn call_webhook(space: &Space, webhook: &Subscription, item: &Turn, body: String) -> Result<(), Failure> {
+    // A restore gives ids out again, and a receiver would drop the new items as repeats.
+    let (id, now) =
+        (format!("msg_{}_{}_{}", space.hub_id, item.id, item.created_at.0), Timestamp::now().seconds() as i64);
     let signature = standard::sign(&webhook.secret, &id, now, body.as_bytes()).map_err(Failure::unsendable)?;
     let call = space.outside.guarded.post(&webhook.url, |request| {
         let signed = request.header("webhook-id", id).header("webhook-timestamp", now);

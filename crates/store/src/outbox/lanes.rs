@@ -6,7 +6,8 @@ use synapse_core::outbox::{Destination, OutboxStatus, Tries};
 use synapse_core::{MessageId, OutboxId, Result, ThreadId, Timestamp, WorkspaceId};
 
 const SELECT_TURNS: &str =
-    "SELECT id, destination, thread_id, message_id, parts_sent, parts, queued_at, failed_tries, due_at FROM outbox";
+    "SELECT id, destination, thread_id, message_id, parts_sent, parts, queued_at, failed_tries, due_at, created_at
+     FROM outbox";
 
 pub struct NewItem<'a> {
     pub destination: &'a Destination,
@@ -32,6 +33,7 @@ pub struct Turn {
     pub parts: usize,
     pub tries: Tries,
     pub due_at: Timestamp,
+    pub created_at: Timestamp,
 }
 
 impl FromRow for Turn {
@@ -45,6 +47,7 @@ impl FromRow for Turn {
             parts: row.take()?,
             tries: Tries { queued_at: row.take()?, failed: row.take()? },
             due_at: row.take()?,
+            created_at: row.take()?,
         })
     }
 }

@@ -42,13 +42,35 @@ async fn a_backup_taken_while_serving_restores_the_hub_as_it_was() {
     assert!(hub.site.succeeds("admin backup backup").await.contains("files: 1"));
     assert!(is_private(&backup));
     hub.owner.send("after the backup").await.unwrap();
-    hub.stop("TERM").await;
 
-    let _old = std::mem::replace(&mut hub.site, Site::new("").await);
-    hub.site.succeeds(&format!("admin restore {}", backup.display())).await;
-    hub.resume().await;
+    hub.restore().await;
     goes_on(&hub, filled).await;
     assert_eq!(id_of(&hub).await, hub_id);
+}
+
+#[tokio::test]
+async fn a_login_from_after_the_backup_is_not_that_of_whoever_gets_its_id() {
+    let mut hub = Hub::start().await;
+    hub.site.succeeds("admin backup backup").await;
+    let logins = [hub.person("ann").await, hub.person("bob").await];
+
+    hub.restore().await;
+    hub.person("eve").await.send("My own login works").await.unwrap();
+    hub.mind("deployer").await;
+    for login in logins {
+        assert_eq!(refusal(login.unread().await).status, 401);
+    }
+}
+
+#[tokio::test]
+async fn an_index_that_is_built_anew_in_several_batches_has_every_message() {
+    let mut hub = Hub::start().await;
+    for number in 0..12 {
+        hub.owner.send(format!("large {number} {}", ".".repeat(1_000_000))).await.unwrap();
+    }
+    hub.site.succeeds("admin backup backup").await;
+    hub.restore().await;
+    assert_eq!(history(&hub.owner, "q=large").await.len(), 12);
 }
 
 #[tokio::test]

@@ -87,3 +87,18 @@ async fn a_reply_to_an_agents_message_goes_to_that_agent_and_all_else_is_an_even
     }
     assert_eq!(polled(&builder).await, NOTHING);
 }
+
+#[tokio::test]
+async fn a_button_from_before_a_restore_does_not_answer_the_question_that_has_its_id() {
+    let (mut world, bot) = linked().await;
+    world.hub.site.succeeds("admin backup backup").await;
+    let lost = world.question("Run the tests?", &["Allow"]).await;
+    let shown = world.services.taken(ANN, 1).await;
+    let allow = &shown[0].body["reply_markup"]["inline_keyboard"][0][0]["callback_data"];
+
+    world.hub.restore().await;
+    assert_eq!(world.question("Drop the table?", &["Allow"]).await, lost);
+    world.dispatch(&bot, &press(ANN, allow)).await;
+    assert_eq!(world.services.texts("answerCallbackQuery", 1).await, ["Not sent: the hub no longer has this question"]);
+    assert_eq!(world.answer_to(lost).await, None);
+}

@@ -152,6 +152,16 @@ impl Hub {
         self.resume().await;
     }
 
+    /// Stops, and goes on from its site's folder `backup`, on a new site with the same settings.
+    pub async fn restore(&mut self) {
+        self.stop("TERM").await;
+        let settings = fs::read_to_string(self.site.path("hub.toml")).unwrap();
+        let (_database, settings) = settings.split_once('\n').unwrap();
+        let old = std::mem::replace(&mut self.site, Site::new(settings).await);
+        self.site.succeeds(&format!("admin restore {}", old.path("backup").display())).await;
+        self.resume().await;
+    }
+
     pub fn signal(&self, signal: &str) {
         std::process::Command::new("sh").args(["-c", &format!("kill -{signal} {}", self.pid)]).status().unwrap();
     }
