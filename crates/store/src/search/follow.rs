@@ -3,11 +3,14 @@
 use super::Terms;
 use crate::chat::messages;
 use crate::{Db, workspaces};
+use foldhash::HashMap;
 use synapse_core::{MessageId, Result, Timestamp, WorkspaceId};
 
 /// Messages that are loaded at a time, and the most in one transaction.
 const STEP: usize = 128;
 const BATCH: usize = 8192;
+/// A transaction that has this much text takes no more. PostgreSQL ends one that is silent for long.
+const BATCH_BYTES: usize = 8 << 20;
 
 /// The last message and revision of all workspaces.
 #[derive(Clone, Copy)]
@@ -45,7 +48,7 @@ fn index_some(log: &Db, terms: &Terms, workspace: WorkspaceId) -> Result<bool> {
     );
     let (at, message, revision): (Timestamp, MessageId, i64) = db.one(&sql, &[&workspace])?;
 
-    let new = messages::next_of(log, workspace, (at, message), BATCH)?;
+    let new = one_batch(log, messages::next_of(log, workspace, (at, message), BATCH)?)?;
     if let Some((at, message)) = new.last() {
         for step in new.chunks(STEP) {
             let ids: Vec<MessageId> = step.iter().map(|&(_, id)| id).collect();
@@ -58,11 +61,29 @@ fn index_some(log: &Db, terms: &Terms, workspace: WorkspaceId) -> Result<bool> {
         return Ok(true);
     }
     let sql = "SELECT id, message_id FROM revisions WHERE workspace_id = ?1 AND id > ?2 ORDER BY id LIMIT ?3";
-    let revised: Vec<(i64, MessageId)> = log.all(sql, &[&workspace, &revision, &BATCH])?;
+    let revised: Vec<(i64, MessageId)> = one_batch(log, log.all(sql, &[&workspace, &revision, &BATCH])?)?;
     let Some((revision, _)) = revised.last() else { return Ok(false) };
     for &(_, id) in &revised {
         terms.remove(id)?;
         messages::find(log, id)?.map_or(Ok(()), |entry| terms.add(&entry))?;
     }
     db.run("UPDATE search_cursors SET revision_id = ?2 WHERE workspace_id = ?1", &[&workspace, revision]).map(|()| true)
+}
+
+/// The first of `next`, up to and including the message that fills a batch.
+fn one_batch<T>(log: &Db, mut next: Vec<(T, MessageId)>) -> Result<Vec<(T, MessageId)>> {
+    let sql = "SELECT id, CAST(octet_length(content) + octet_length(metadata) AS BIGINT) FROM messages
+               WHERE id IN rarray(?1)";
+    let (mut count, mut bytes) = (0, 0);
+    while count < next.len() && bytes < BATCH_BYTES {
+        let ids: Vec<MessageId> = next[count..].iter().take(STEP).map(|&(_, id)| id).collect();
+        let sizes: HashMap<MessageId, usize> = log.all(sql, &[&&*ids])?.into_iter().collect();
+        for id in ids {
+            if bytes < BATCH_BYTES {
+                (count, bytes) = (count + 1, bytes + sizes.get(&id).unwrap_or(&0));
+            }
+        }
+    }
+    next.truncate(count);
+    Ok(next)
 }
