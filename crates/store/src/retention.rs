@@ -4,7 +4,7 @@ use crate::bus::mail;
 use crate::chat::{deliveries, messages, questions};
 use crate::reactions::events;
 use crate::{Db, Tx};
-use synapse_core::chat::{DeliveryState, Entry, QuestionStatus};
+use synapse_core::chat::{Entry, Progress, QuestionStatus};
 use synapse_core::reaction::EventStatus;
 use synapse_core::{EventId, MessageId, Result, ThreadId, Timestamp, Workspace, WorkspaceId};
 
@@ -23,12 +23,11 @@ pub fn next_messages(db: &Db, thread: ThreadId, after: MessageId, through: Messa
     messages::load(db, &db.all(sql, &[&thread, &after, &through, &STEP])?)
 }
 
-/// Whether the hub would still hand the message to someone, or is waiting for its answer.
+/// Whether someone has yet to get or acknowledge the message, or the hub is waiting for its answer.
 pub fn is_owed(db: &Db, workspace: &Workspace, entry: &Entry, now: Timestamp) -> Result<bool> {
-    let (id, patience) = (entry.message.id, workspace.settings.redeliver_after());
+    let id = entry.message.id;
     let delivered = deliveries::of_message(db, workspace, entry)?;
-    let is_open = |state| matches!(state, DeliveryState::Waiting | DeliveryState::HandedOver);
-    if delivered.iter().any(|(member, delivery)| !member.removed && is_open(delivery.state(patience, now))) {
+    if delivered.iter().any(|(member, delivery)| !member.removed && delivery.progress != Progress::Acknowledged) {
         return Ok(true);
     }
     let is_a_members =

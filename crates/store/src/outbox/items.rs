@@ -41,8 +41,10 @@ pub fn list(db: &Db, workspace: WorkspaceId, status: Option<OutboxStatus>, pagin
     db.all(&sql, &[&workspace, &status, &paging.fetch(), &paging.skip()])
 }
 
+/// A failed reply stays until a person has dealt with it: nothing else shows that the answer never went out.
 pub fn forget_old(db: &Db, now: Timestamp) -> Result<()> {
+    const OLD: &str = "ended_at < ?1 AND NOT (status = 'failed' AND carrier LIKE 'source %')";
     let before = now - DAY * KEPT_DAYS;
-    db.run("DELETE FROM outbox_parts WHERE item_id IN (SELECT id FROM outbox WHERE ended_at < ?1)", &[&before])?;
-    db.run("DELETE FROM outbox WHERE ended_at < ?1", &[&before])
+    db.run(&format!("DELETE FROM outbox_parts WHERE item_id IN (SELECT id FROM outbox WHERE {OLD})"), &[&before])?;
+    db.run(&format!("DELETE FROM outbox WHERE {OLD}"), &[&before])
 }

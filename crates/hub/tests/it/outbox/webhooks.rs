@@ -2,6 +2,8 @@
 
 use super::*;
 use synapse_client::work::Declaration;
+use synapse_core::DAY;
+use synapse_store::{Access, Store, outbox::items};
 
 const ALLOWED: &str = "allow_private_urls = true";
 
@@ -35,6 +37,21 @@ async fn a_subscriber_gets_its_topics_in_order_and_a_retry_keeps_its_id() {
 }
 
 #[tokio::test]
+async fn no_webhook_id_comes_again_after_a_restore() {
+    let mut world = World::with(ALLOWED).await;
+    world.subscribe("/chat", Some(WebhookTopic::Messages)).await;
+    world.hub.site.succeeds("admin backup backup").await;
+    world.hub.owner.send("Lost").await.unwrap();
+    let lost = world.item("sent").await;
+
+    world.hub.restore().await;
+    world.hub.owner.send("New").await.unwrap();
+    assert_eq!(world.item("sent").await.id, lost.id);
+    let received = world.services.taken("/chat", 2).await;
+    assert_ne!(received[0].headers["webhook-id"], received[1].headers["webhook-id"]);
+}
+
+#[tokio::test]
 async fn a_failed_run_reply_and_event_are_each_told() {
     let (world, bot, model) = bot_with_model(ALLOWED).await;
     world.subscribe("/alarm", Some(WebhookTopic::Failures)).await;
@@ -56,6 +73,28 @@ async fn a_failed_run_reply_and_event_are_each_told() {
         {"type": "event.failed", "data": {"id": event}},
     ]);
     assert_has(&world.news("/alarm", 3).await, expected);
+}
+
+#[tokio::test]
+async fn of_what_ended_a_month_ago_only_a_failed_reply_is_kept() {
+    let world = World::with(ALLOWED).await;
+    let record = world.ask(&world.source("telegram", "scout").await, &update(ANN, "Hello?")).await;
+    world.subscribe("/chat", Some(WebhookTopic::Messages)).await;
+    world.services.will(ANN, [Fate::status(403)]);
+    world.services.will("/chat", [Fate::status(410)]);
+    world.answer(&record, "Refused").await;
+    world.settled().await;
+    world.answer(&record, "Taken").await;
+    world.settled().await;
+    assert_eq!([world.items("status=failed").await.len(), world.items("status=sent").await.len()], [2, 1]);
+
+    // The hub's own first round of tidying is a minute away.
+    let (data, url) = (world.hub.site.path("data"), world.hub.site.database.url().map(String::from));
+    let store = tokio::task::spawn_blocking(move || Store::open(&data, url.as_deref(), Access::Administer));
+    store.await.unwrap().unwrap().write_hub(|db, now| items::forget_old(db, now + 31 * DAY)).await.unwrap();
+    let [kept] = &world.items("").await[..] else { panic!("not exactly one item") };
+    world.hub.request(&world.hub.owner, &format!("POST /outbox/{}/retry", kept.id)).expect(200).await;
+    assert_eq!(world.services.texts(ANN, 2).await, ["Taken", "Refused"]);
 }
 
 #[tokio::test]

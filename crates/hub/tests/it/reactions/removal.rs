@@ -33,6 +33,12 @@ async fn retention_removes_old_messages_but_none_that_is_still_owed() {
     mind.ask(&Ask { content: "unanswered".into(), ..Ask::default() }).await.unwrap();
     read_all(&mind).await;
     read_all(&hub.owner).await;
+    let unconfirmed = hub.owner.send("unconfirmed").await.unwrap().id;
+    mind.poll().await.unwrap();
+    let given_up =
+        format!("UPDATE deliveries SET progress = 'redelivered', handed_at = 1 WHERE message_id = {unconfirmed}");
+    hub.site.database.execute(&given_up).await;
+    assert_eq!(delivery(&hub.owner, unconfirmed).await, DeliveryState::Unconfirmed);
     hub.owner.send("unacknowledged").await.unwrap();
     mind.poll().await.unwrap();
     hub.owner.send("unread").await.unwrap();
@@ -47,7 +53,7 @@ async fn retention_removes_old_messages_but_none_that_is_still_owed() {
     eventually(async || history(&hub.owner, "q=done").await.is_empty().then_some(())).await;
     let mut kept = history(&hub.owner, "").await;
     kept.sort();
-    assert_eq!(kept, ["in a mailbox", "recent", "unacknowledged", "unanswered", "unread", "unseen"]);
+    assert_eq!(kept, ["in a mailbox", "recent", "unacknowledged", "unanswered", "unconfirmed", "unread", "unseen"]);
     assert_eq!(refusal(mind.download(file).await).status, 404);
     eventually(async || hub.site.path("data/files/1").read_dir().unwrap().next().is_none().then_some(())).await;
     assert_eq!(polled(&mind).await, ["unread"]);
