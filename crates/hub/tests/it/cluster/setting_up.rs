@@ -41,6 +41,25 @@ async fn nodes_that_start_together_become_one_hub_with_one_first_person() {
 
 #[tokio::test]
 #[ignore = "needs the services of a cluster"]
+async fn no_one_is_on_the_bus_of_a_cluster_that_has_just_been_restored() {
+    let (old, new) = tokio::join!(Cluster::start(), Cluster::start());
+    let [node] = old.nodes("").await;
+    let _connected = node.socket("agent").await;
+    node.site.succeeds("admin backup backup").await;
+
+    let site = site("", new.variables()).await;
+    site.succeeds(&format!("admin restore {}", node.site.path("backup").display())).await;
+    for present in ["bus_names WHERE left_at IS NULL", "connections", "nodes"] {
+        let count = format!("SELECT COUNT(*) FROM {present}");
+        assert_eq!([old.postgres.query(&count).await, new.postgres.query(&count).await], ["1", "0"], "{present}");
+    }
+    let mut restored = Hub::unclaimed(site).await;
+    restored.bus_token = node.bus_token.clone();
+    restored.socket("agent").await;
+}
+
+#[tokio::test]
+#[ignore = "needs the services of a cluster"]
 async fn without_files_url_a_node_refuses_a_file_that_only_it_could_serve() {
     let cluster = Cluster::start().await;
     let [node] = cluster.nodes("").await;
