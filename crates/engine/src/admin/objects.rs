@@ -1,9 +1,10 @@
 //! Takes files from one store to another, as streams, and reads each back.
 
+use crate::chat::read_in_parts;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use object_store::{ObjectStore, ObjectStoreExt, buffered::BufWriter, path::Path};
 use sha2::{Digest, Sha256};
-use std::sync::Arc;
+use std::{pin::pin, sync::Arc};
 use synapse_core::{Error, Result, chat::File};
 use synapse_store::transfer::{Progress, Stage};
 use tokio::io::AsyncWriteExt;
@@ -31,22 +32,27 @@ impl Carrier {
     }
 
     async fn carry(&self, path: &Path, file: &File) -> Result<bool> {
-        let object = match self.from.get(path).await {
-            Ok(object) if object.meta.size == file.size => object,
+        match self.from.head(path).await {
+            Ok(object) if object.size == file.size => {}
             Ok(_) | Err(object_store::Error::NotFound { .. }) => return Ok(false),
             Err(error) => return Err(Error::storage(error)),
-        };
+        }
         let Some(to) = &self.to else { return Ok(true) };
+        let read = |objects: &Arc<_>| read_in_parts(Arc::clone(objects), path.clone(), 0..file.size);
         let mut writer = BufWriter::new(to.clone(), path.clone()).with_max_concurrency(1);
-        let (mut parts, mut written) = (object.into_stream(), Sha256::new());
-        while let Some(part) = parts.try_next().await.map_err(Error::storage)? {
+        let (mut parts, mut written) = (pin!(read(&self.from)), Sha256::new());
+        while let Some(part) = parts.next().await {
+            // A hub that is serving may have deleted it meanwhile.
+            if let Err(object_store::Error::NotFound { .. }) = part {
+                return writer.abort().await.map(|()| false).map_err(Error::storage);
+            }
+            let part = part.map_err(Error::storage)?;
             written.update(&part);
             writer.put(part).await.map_err(Error::storage)?;
         }
         writer.shutdown().await.map_err(Error::storage)?;
 
-        let parts = to.get(path).await.map_err(Error::storage)?.into_stream();
-        let found = parts.try_fold(Sha256::new(), async |found, part| Ok(found.chain_update(part)));
+        let found = read(to).try_fold(Sha256::new(), async |found, part| Ok(found.chain_update(part)));
         match found.await.map_err(Error::storage)?.finalize() == written.finalize() {
             true => Ok(true),
             false => Err(Error::conflict(format!("the copy of the file {} differs from the original", file.id))),

@@ -8,7 +8,7 @@ use axum::extract::multipart::{Field, MultipartError};
 use axum::extract::{FromRequest, Multipart, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use futures_util::{StreamExt, TryStreamExt};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use headers::{ContentRange, HeaderMapExt};
 use parking_lot::Mutex;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -101,7 +101,10 @@ async fn download(Auth(caller): Auth<Caller>, Path(file_id): Path<FileId>, asked
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'".into()),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff".into()),
     ];
-    let mut response = (headers, Body::from_stream(download.read(range))).into_response();
+    // Once the headers are out, a file store that fails can only break the body.
+    let mut parts = Box::pin(download.read(range));
+    let first = stream::iter(parts.try_next().await?.map(Ok));
+    let mut response = (headers, Body::from_stream(first.chain(parts))).into_response();
     if let Some(Ok(part)) = wanted.map(|range| ContentRange::bytes(range, size)) {
         *response.status_mut() = StatusCode::PARTIAL_CONTENT;
         response.headers_mut().typed_insert(part);

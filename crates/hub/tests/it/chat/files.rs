@@ -26,6 +26,14 @@ async fn text_and_files_arrive_together_and_show_in_every_view() {
 }
 
 #[tokio::test]
+async fn a_file_that_the_store_has_lost_is_refused_before_any_of_it_is_promised() {
+    let hub = Hub::start().await;
+    let id = hub.owner.send_files("look", vec![file("a.txt", "bytes")]).await.unwrap().files[0].id;
+    std::fs::remove_dir_all(hub.site.path("data/files/1")).unwrap();
+    assert_eq!(hub.request(&hub.owner, &format!("GET /chat/file/{id}")).problem().await.status, 503);
+}
+
+#[tokio::test]
 async fn a_late_upload_in_either_order_makes_its_message_unread_again() {
     let hub = Hub::start().await;
     let mind = hub.mind("deployer").await;

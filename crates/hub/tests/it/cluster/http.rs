@@ -144,10 +144,15 @@ async fn files_are_kept_on_s3_for_every_node() {
     };
     assert!(read(0, 0).await == large && read(0, 11 << 20).await == large[11 << 20..]);
     assert!(b.owner.download(sent.files[1].id).await.unwrap().bytes().await.unwrap().is_empty());
+    assert!(a.site.succeeds("admin backup backup").await.contains("files: 2"));
+    let mut copies = a.site.path("backup/files/1").read_dir().unwrap();
+    assert!(copies.any(|copy| std::fs::read(copy.unwrap().path()).unwrap() == large));
     b.owner.delete_message(sent.id).await.unwrap();
     eventually(async || (s3.objects().await == 0).then_some(())).await;
 
+    let kept = a.owner.send_files("Kept", vec![Attachment::from_bytes("kept", "text")]).await.unwrap();
     s3.crash();
+    assert_eq!(b.request(&b.owner, &format!("GET /chat/file/{}", kept.files[0].id)).problem().await.status, 503);
     assert_eq!(refusal(a.owner.send_files("More", vec![Attachment::from_bytes("more", "text")]).await).status, 503);
-    assert_eq!(history(&a.owner, "").await, NOTHING);
+    assert_eq!(history(&a.owner, "").await, ["Kept"]);
 }
