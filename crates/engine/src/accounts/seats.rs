@@ -117,7 +117,13 @@ pub(crate) async fn close_silent_seats(hub: &Hub) -> Result<()> {
         };
         for seat in workspace.roster.active().filter(|member| member.window.is_some() && is_silent(member)) {
             let (closing, id) = (space.clone(), seat.id);
-            space.store.write(space.id, move |tx| close(tx, &closing, id)).await?;
+            // Without NATS, only the database tells of calls to other nodes.
+            let closed =
+                space.store.write(space.id, move |tx| match members::last_seen(tx, id)? < Some(now - SILENCE) {
+                    true => close(tx, &closing, id),
+                    false => Ok(()),
+                });
+            closed.await?;
         }
     }
     Ok(())

@@ -8,7 +8,7 @@ use synapse_core::chat::Liveness;
 use synapse_core::work::Change;
 use synapse_core::{Result, Timestamp, Workspace, name};
 use synapse_store::work::claims;
-use synapse_store::{Db, Tx, bus::names};
+use synapse_store::{Db, Tx, accounts::members, bus::names};
 
 const ABANDONED_AFTER: Duration = Duration::from_secs(60 * 60);
 
@@ -25,7 +25,9 @@ impl Attendance {
         if space.room.is_listening(name) || mind.is_some_and(|mind| space.bells.of(mind.id).is_polling(now)) {
             return Ok(Self { is_online: true, last_seen_at: now });
         }
-        let last_call = mind.and_then(|mind| space.bells.last_seen(mind));
+        // Without NATS, only the database tells of calls to other nodes.
+        let stored = mind.map_or(Ok(None), |mind| members::last_seen(db, mind.id))?;
+        let last_call = mind.and_then(|mind| space.bells.last_seen(mind)).max(stored);
         Ok(Self {
             is_online: Liveness::of(false, last_call, now) == Liveness::Online,
             last_seen_at: last_call.max(names::last_seen(db, workspace.id, name, now)?).unwrap_or_default(),

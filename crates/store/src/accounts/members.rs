@@ -83,8 +83,14 @@ pub fn set_roles(tx: &Tx, id: MemberId, roles: &[String]) -> Result<()> {
     tx.run("UPDATE members SET roles = ?2 WHERE id = ?1", &[&id, &Json(roles)])
 }
 
+/// Another node may have noted a later call.
 pub fn note_seen(tx: &Tx, id: MemberId, at: Timestamp) -> Result<()> {
-    tx.run("UPDATE members SET last_seen_at = ?2 WHERE id = ?1", &[&id, &at])
+    tx.run("UPDATE members SET last_seen_at = ?2 WHERE id = ?1 AND COALESCE(last_seen_at, 0) < ?2", &[&id, &at])
+}
+
+/// As any node has noted it. The workspace's snapshot has it only as of its last change.
+pub fn last_seen(db: &Db, id: MemberId) -> Result<Option<Timestamp>> {
+    db.one("SELECT last_seen_at FROM members WHERE id = ?1", &[&id])
 }
 
 pub fn last_poll(db: &Db, id: MemberId) -> Result<Vec<MessageId>> {

@@ -215,6 +215,24 @@ async fn the_claims_of_a_holder_who_has_been_offline_for_an_hour_are_freed() {
 }
 
 #[tokio::test]
+async fn a_mind_whose_calls_only_the_database_knows_of_keeps_its_claim() {
+    let mut hub = Hub::start().await;
+    let (mind, paths) = (hub.mind("deployer").await, json!({"paths": ["src"]}));
+    hub.request(&mind, "POST /tasks/T/claim").json(&paths).expect(200).await;
+    hub.stop("TERM").await;
+    hub.site.database.execute("UPDATE members SET last_seen_at = 1").await;
+    hub.resume().await;
+    // The writer takes its snapshot of the workspace with its first job.
+    hub.owner.send("Back again").await.unwrap();
+
+    for (seen_at, status) in [(Timestamp::now().0, 409), (1, 200)] {
+        let noted = format!("UPDATE members SET last_seen_at = {seen_at}; UPDATE claims SET attended_at = 1");
+        hub.site.database.execute(&noted).await;
+        hub.request(&hub.owner, "POST /tasks/U/claim").json(&paths).expect(status).await;
+    }
+}
+
+#[tokio::test]
 async fn two_workspaces_share_no_claims() {
     let hub = Hub::with("open_registration = true").await;
     let mut ann = hub.socket("ann").await;
