@@ -1,6 +1,7 @@
 //! The benchmark. It treats every server as a black box, and checks each answer that it times.
 
 mod cases;
+mod chart;
 mod client;
 mod load;
 mod machine;
@@ -38,6 +39,9 @@ fn main() -> anyhow::Result<ExitCode> {
     }
     if let Some(path) = &options.markdown {
         fs::write(path, report.markdown())?;
+    }
+    if let Some(path) = &options.chart {
+        fs::write(path, chart::svg(&report.leads()))?;
     }
     Ok(if report.is_good() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -36,6 +36,10 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     #[serde(skip)]
     pub markdown: Option<PathBuf>,
+    /// Draw the figures of the group `peers` as SVG
+    #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
+    pub chart: Option<PathBuf>,
     /// Name the peers that these cases need and that are not installed
     #[arg(long, hide = true)]
     #[serde(skip)]

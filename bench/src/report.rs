@@ -1,6 +1,6 @@
 //! Figures, their targets, and how they are shown.
 
-use crate::{machine::Machine, options::Options};
+use crate::{chart::Lead, machine::Machine, options::Options};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -48,6 +48,16 @@ impl Figure {
         self.baseline.as_ref().map_or(f64::NAN, |baseline| self.value / baseline.value)
     }
 
+    fn lead(&self, case: &str) -> Option<Lead> {
+        let (times, target) = match *self.targets.first()? {
+            Target::RatioAtLeast(least) => (self.ratio(), least),
+            Target::RatioAtMost(most) => (self.ratio().recip(), most.recip()),
+            Target::AtMost(_) | Target::AtLeast(_) => return None,
+        };
+        let label = format!("{case}: {}, beside {}", self.name.to_lowercase(), self.baseline.as_ref()?.name);
+        Some(Lead { label, times, target })
+    }
+
     fn is_met(&self) -> bool {
         self.targets.iter().all(|target| match *target {
             Target::AtMost(most) => self.value <= most,
@@ -91,6 +101,7 @@ pub fn number(value: f64) -> String {
 
 #[derive(Serialize)]
 struct Section {
+    group: &'static str,
     case: &'static str,
     about: &'static str,
     figures: Vec<Figure>,
@@ -113,9 +124,9 @@ impl Report {
         Self { machine, database, options: json!(options), cases: Vec::new() }
     }
 
-    pub fn begin(&mut self, case: &'static str, about: &'static str) {
+    pub fn begin(&mut self, group: &'static str, case: &'static str, about: &'static str) {
         println!("\n{case}: {about}");
-        self.cases.push(Section { case, about, figures: Vec::new(), failure: None });
+        self.cases.push(Section { group, case, about, figures: Vec::new(), failure: None });
     }
 
     pub fn add(&mut self, figure: Figure) {
@@ -135,13 +146,19 @@ impl Report {
 
     pub fn markdown(&self) -> String {
         let mut page = format!("{} The hub stores in {}.\n", self.machine, self.database);
-        for Section { case, about, figures, failure } in &self.cases {
+        for Section { case, about, figures, failure, .. } in &self.cases {
             page += &format!("\n### `{case}`\n\n{about}.\n\n");
             page += "| Figure | Synapse | Compared | Target | |\n|---|--:|---|---|---|\n";
             page.extend(figures.iter().map(|figure| format!("| {} |\n", figure.cells().join(" | "))));
             page.extend(failure.iter().map(|cause| format!("\n**Failed:** {cause}\n")));
         }
         page
+    }
+
+    /// The figures that stand beside a peer's.
+    pub fn leads(&self) -> Vec<Lead> {
+        let sections = self.cases.iter().filter(|section| section.group == "peers");
+        sections.flat_map(|section| section.figures.iter().filter_map(|figure| figure.lead(section.case))).collect()
     }
 
     fn section(&mut self) -> &mut Section {

@@ -6,6 +6,7 @@ mod cluster;
 mod crowd;
 mod disturbance;
 mod hook;
+mod interfaces;
 mod memory;
 mod peers;
 mod reactions;
@@ -61,6 +62,8 @@ const CASES: &[Case] = &[
     Case::new("wide", "reads", reads::http, "The median of each HTTP read, in a large log and a small one"),
     Case::new("wide", "queries", reads::bus, "The median of each bus query, in a large log and a small one"),
     Case::new("wide", "search", reads::search, "The median of a search, in a large log and a small one"),
+    Case::new("wide", "tools", interfaces::tools, "The median of an MCP call, in a large log and a small one"),
+    Case::new("wide", "commands", interfaces::commands, "The median of a command, in a large log and a small one"),
     Case::new("wide", "startup", memory::startup, "Starting after a kill, and memory at rest"),
     Case::new("wide", "disturbance", disturbance::run, "Other callers' p99 during heavy work"),
     Case::new("wide", "soak", memory::soak, "Memory through a stretch of mixed load"),
@@ -97,7 +100,7 @@ impl<'a> Bench<'a> {
 
     /// A case that fails does not stop the others.
     pub fn run(&mut self, case: &Case) {
-        self.report.begin(case.name, case.about);
+        self.report.begin(case.group, case.name, case.about);
         if let Err(cause) = (case.run)(self) {
             self.report.fail(&cause);
         }

@@ -183,16 +183,16 @@ fn time_requests(bench: &mut Bench, reads: &[(Caller, &str, Answer)], targets: [
 }
 
 /// The bound in milliseconds is for SQLite alone.
-fn read_targets(bench: &Bench) -> [Option<Target>; 2] {
+pub(super) fn read_targets(bench: &Bench) -> [Option<Target>; 2] {
     [bench.options.postgres.is_none().then_some(Target::AtMost(2.0)), Some(Target::RatioAtMost(2.0))]
 }
 
-fn figure(name: &str, [small, large]: [Timings; 2], targets: [Option<Target>; 2]) -> Figure {
+pub(super) fn figure(name: &str, [small, large]: [Timings; 2], targets: [Option<Target>; 2]) -> Figure {
     let figure = Figure::new(name.trim_end(), large.median_ms(), "ms");
     targets.into_iter().fold(figure.beside(format!("with {}", number(SMALL as f64)), small.median_ms()), Figure::aim)
 }
 
-fn filled_in(template: &str, stock: &Stock) -> String {
+pub(super) fn filled_in(template: &str, stock: &Stock) -> String {
     template
         .replace("MIDDLE", &stock.middle.0.to_string())
         .replace("THEN", &stock.middle.1.to_string())

@@ -1,7 +1,7 @@
 use super::excerpt;
 use anyhow::{Context, Result, ensure};
 use memchr::memmem;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// `line` is a method and a path, such as `GET /health`.
 pub fn request(line: &str, token: &str, body: &str) -> Vec<u8> {
@@ -9,7 +9,18 @@ pub fn request(line: &str, token: &str, body: &str) -> Vec<u8> {
 }
 
 pub fn typed_request(line: &str, token: &str, content_type: &str, body: &str) -> Vec<u8> {
-    let mut head = format!("{line} HTTP/1.1\r\nHost: 127.0.0.1\r\n");
+    with_headers(line, "", token, content_type, body)
+}
+
+/// A call of an MCP tool.
+pub fn tool_call(token: &str, name: &str, arguments: Value) -> Vec<u8> {
+    let params = json!({"name": name, "arguments": arguments});
+    let body = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}).to_string();
+    with_headers("POST /mcp", "Accept: application/json, text/event-stream\r\n", token, "application/json", &body)
+}
+
+fn with_headers(line: &str, headers: &str, token: &str, content_type: &str, body: &str) -> Vec<u8> {
+    let mut head = format!("{line} HTTP/1.1\r\nHost: 127.0.0.1\r\n{headers}");
     if !token.is_empty() {
         head += &format!("Authorization: Bearer {token}\r\n");
     }
