@@ -66,9 +66,8 @@ impl Space {
 
     /// Acts on what other nodes have committed. If it fails, it has acted on none of it.
     pub fn hear(self: &Arc<Self>, db: &Db, news: Vec<News>) -> Result<()> {
-        let posted =
-            news.iter().filter_map(|news| if let News::Posted(posted) = news { Some(posted.id) } else { None });
-        let mut loaded = chat::load_posted(db, self, &posted.collect::<Vec<_>>())?;
+        let posted = news.iter().filter_map(|news| if let News::Posted(posted) = news { Some(posted) } else { None });
+        let mut loaded = chat::load_posted(db, self, posted)?;
         for news in news {
             match news {
                 News::Signal(signal) => self.act_on(signal),

@@ -161,11 +161,6 @@ impl Room {
         self.peers.read().by_name.get(name)?[0].elsewhere
     }
 
-    pub fn has_own_peers(&self) -> bool {
-        let peers = self.peers.read();
-        peers.count > peers.visitors.len()
-    }
-
     /// Everyone connected whom the route reaches, its sender's connections included.
     pub fn reached_by(&self, workspace: &Workspace, route: &Route) -> Vec<Arc<Peer>> {
         let peers = self.peers.read();
