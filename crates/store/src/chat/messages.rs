@@ -140,7 +140,9 @@ pub fn append(tx: &mut Tx, entry: &mut Entry, route: &Route, reached: impl Fn(&s
             counterpart,
         ],
     )?);
-    tx.note_activity(route.thread);
+    if route.kind != ThreadKind::Main {
+        tx.note_activity(route.thread);
+    }
     add_mentions(tx, entry)?;
     mail::add(tx, entry, route.is_directed(), reached)?;
     route.members.iter().try_for_each(|member| deliveries::add(tx, member.id, &entry.message))

@@ -39,21 +39,28 @@ pub fn recent(
 ) -> Result<Vec<(Thread, Timestamp)>> {
     const SELECT: &str = "SELECT t.id, t.kind, t.name, t.last_active_at FROM";
     let (is_wanted, kind) = kind.map_or(("t.kind <> ?2", ""), |kind| ("t.kind = ?2", kind.as_str()));
-    if reader.is_person() {
+    let most = paging.skip() + paging.fetch();
+    let mut threads: Vec<(Thread, Timestamp)> = if reader.is_person() {
         let sql = format!(
-            "{SELECT} threads t WHERE workspace_id = ?1 AND {is_wanted}
-             ORDER BY last_active_at DESC, id DESC LIMIT ?3 OFFSET ?4"
+            "{SELECT} threads t WHERE workspace_id = ?1 AND {is_wanted} AND id <> ?3
+             ORDER BY last_active_at DESC, id DESC LIMIT ?4"
         );
-        return db.all(&sql, &[&workspace.id, &kind, &paging.fetch(), &paging.skip()]);
-    }
-    let sql = format!(
-        "{SELECT} thread_members m CROSS JOIN threads t
-         WHERE m.workspace_id = ?1 AND {is_wanted} AND m.name = ?3 AND t.id = m.thread_id
-         ORDER BY m.last_active_at DESC, m.thread_id DESC LIMIT ?4"
+        db.all(&sql, &[&workspace.id, &kind, &workspace.main, &most])?
+    } else {
+        let sql = format!(
+            "{SELECT} thread_members m CROSS JOIN threads t
+             WHERE m.workspace_id = ?1 AND {is_wanted} AND m.name = ?3 AND t.id = m.thread_id
+             ORDER BY m.last_active_at DESC, m.thread_id DESC LIMIT ?4"
+        );
+        db.all(&sql, &[&workspace.id, &kind, &reader.name, &most])?
+    };
+    // The main chat's activity is not recorded, which would add three pages to nearly every commit.
+    let main = format!(
+        "SELECT id, kind, name,
+                COALESCE((SELECT created_at FROM messages WHERE thread_id = ?1 ORDER BY id DESC LIMIT 1), created_at)
+         FROM threads t WHERE id = ?1 AND {is_wanted}"
     );
-    let mut threads: Vec<(Thread, Timestamp)> =
-        db.all(&sql, &[&workspace.id, &kind, &reader.name, &(paging.skip() + paging.fetch())])?;
-    threads.extend(db.maybe(&format!("{SELECT} threads t WHERE id = ?1 AND {is_wanted}"), &[&workspace.main, &kind])?);
+    threads.extend(db.maybe(&main, &[&workspace.main, &kind])?);
     threads.sort_by_key(|(thread, active_at)| std::cmp::Reverse((*active_at, thread.id)));
     Ok(threads.into_iter().skip(paging.skip()).take(paging.fetch()).collect())
 }
