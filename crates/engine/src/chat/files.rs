@@ -8,14 +8,17 @@ use foldhash::HashMap;
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use object_store::{ObjectStore, ObjectStoreExt, buffered::BufWriter, path::Path};
 use sha2::{Digest, Sha256};
-use std::{ops::Range, pin::pin, sync::Arc, time::Duration};
+use std::{ops::Range, path::PathBuf, pin::pin, sync::Arc, time::Duration};
 use synapse_core::chat::{File, Files};
 use synapse_core::reaction::{Context, Turn};
 use synapse_core::{Error, FileId, Limits, MessageId, Result, Timestamp};
 use synapse_store::chat::files;
 use tokio::io::AsyncWriteExt;
 
-const PART_BYTES: usize = 5 << 20;
+/// The least that S3 takes.
+const BUCKET_PART_BYTES: usize = 5 << 20;
+const FOLDER_PART_BYTES: usize = 256 << 10;
+const SYNCED_EVERY_BYTES: u64 = 1 << 20;
 const READ_BYTES: u64 = 1 << 20;
 /// After a crash, an object that no message came to hold is removed this long after its upload began.
 const UPLOAD_LASTS: Duration = Duration::from_secs(24 * 60 * 60);
@@ -46,7 +49,8 @@ impl Upload {
         let file =
             File { id: FileId::default(), name: File::clean_name(name), content_type: content_type.into(), size: 0 };
         let mut upload = Upload { file, key, digest: String::new(), space: space.clone() };
-        let mut writer = BufWriter::with_capacity(space.objects.clone(), Path::from(&*upload.key), PART_BYTES)
+        let part_bytes = if space.files_folder.is_some() { FOLDER_PART_BYTES } else { BUCKET_PART_BYTES };
+        let mut writer = BufWriter::with_capacity(space.objects.clone(), Path::from(&*upload.key), part_bytes)
             .with_max_concurrency(1);
         let (mut bytes, mut hasher, most) = (pin!(bytes), Sha256::new(), space.limits.file_bytes);
         let copy = async {
@@ -56,7 +60,12 @@ impl Upload {
                     return Err(Error::over_limit("the file", "file_bytes", format_args!("{most} bytes")));
                 }
                 hasher.update(&part);
+                let is_sync_due = upload.file.size % SYNCED_EVERY_BYTES < part.len() as u64;
                 writer.put(part).await.map_err(Error::storage)?;
+                match &space.files_folder {
+                    Some(folder) if is_sync_due => sync_so_far(unfinished(folder, &upload.key)).await?,
+                    _ => tokio::task::yield_now().await,
+                }
             }
             Ok(())
         };
@@ -69,6 +78,17 @@ impl Upload {
         upload.digest = hex::encode(hasher.finalize());
         Ok(upload)
     }
+}
+
+/// Where the file store writes an upload until it is whole. It neither lists nor deletes that file.
+fn unfinished(folder: &std::path::Path, key: &str) -> PathBuf {
+    folder.join(format!("{key}#1"))
+}
+
+/// One sync at the end of a large file would hold up the database's, which share the disk.
+async fn sync_so_far(file: PathBuf) -> Result<()> {
+    let file = tokio::fs::File::options().write(true).open(file).await.map_err(Error::storage)?;
+    file.sync_data().await.map_err(Error::storage)
 }
 
 impl Drop for Upload {
@@ -155,8 +175,7 @@ pub(super) fn check_count(count: usize, limits: &Limits) -> Result<()> {
 pub(crate) async fn remove_loose_objects(services: &Services) -> Result<()> {
     for key in services.store.read(|db| files::objects_to_remove(db, Timestamp::now())).await? {
         if let Some(folder) = &services.files_folder {
-            // A crash leaves an upload under this name, which the file store itself neither lists nor deletes.
-            _ = tokio::fs::remove_file(folder.join(format!("{key}#1"))).await;
+            _ = tokio::fs::remove_file(unfinished(folder, &key)).await;
         }
         match services.objects.delete(&Path::from(&*key)).await {
             Ok(()) | Err(object_store::Error::NotFound { .. }) => {}
