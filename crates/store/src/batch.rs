@@ -99,6 +99,10 @@ impl<'a> Batch<'a> {
         Ok(self.memory.snapshots[&id].clone())
     }
 
+    pub fn holds_lock(&self) -> bool {
+        !self.locked.is_empty()
+    }
+
     /// Rises with everything that would have to be rolled back.
     pub fn changes(&self) -> u64 {
         self.db.writes() + self.pending.changes

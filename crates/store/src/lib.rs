@@ -14,6 +14,7 @@ pub mod cluster;
 mod db;
 pub mod errands;
 pub mod folder;
+mod jobs;
 mod migrations;
 pub mod outbox;
 pub mod reactions;

@@ -1,6 +1,7 @@
 //! The one thread that writes. Whatever is queued when it is free goes into one transaction, and shares one sync.
 
 use crate::batch::{Batch, Memory};
+use crate::jobs::{Job, Queue, Queued};
 use crate::tx::Effect;
 use crate::{Access, Db, Location, chat};
 use parking_lot::Mutex;
@@ -9,39 +10,6 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 use synapse_core::{Code, Error, Result, WorkspaceId};
-
-const BATCH_JOBS: usize = 1024;
-
-trait Job: Send {
-    fn workspace(&self) -> Option<WorkspaceId>;
-    fn run(&mut self, batch: &mut Batch) -> Result<()>;
-    fn finish(self: Box<Self>, outcome: Result<()>);
-}
-
-struct Queued<T, Work, Then> {
-    workspace: Option<WorkspaceId>,
-    work: Work,
-    then: Then,
-    value: Option<T>,
-}
-
-impl<T: Send, Work: FnMut(&mut Batch) -> Result<T> + Send, Then: FnOnce(Result<T>) + Send> Job
-    for Queued<T, Work, Then>
-{
-    fn workspace(&self) -> Option<WorkspaceId> {
-        self.workspace
-    }
-
-    fn run(&mut self, batch: &mut Batch) -> Result<()> {
-        self.value = Some((self.work)(batch)?);
-        Ok(())
-    }
-
-    fn finish(self: Box<Self>, outcome: Result<()>) {
-        let Self { then, value, .. } = *self;
-        then(outcome.and_then(|()| value.ok_or_else(|| Error::bug("a job finished without running"))));
-    }
-}
 
 /// Since the start.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,21 +28,10 @@ impl Writer {
     pub fn start(db: Db, location: Location, access: Access) -> anyhow::Result<Self> {
         let (queue, queued) = mpsc::channel();
         let memory = Memory { clock: chat::messages::last_time(&db)?, ..Memory::default() };
-        let mut committer = Committer { db, location, access, memory };
         let totals = Arc::new(Mutex::new(WriterTotals::default()));
-        let writer = Self { queue, totals: totals.clone() };
-        thread::Builder::new().name("writer".into()).spawn(move || {
-            while let Ok(first) = queued.recv() {
-                let jobs: Vec<_> = [first].into_iter().chain(queued.try_iter()).take(BATCH_JOBS).collect();
-                let (count, started) = (jobs.len() as u64, Instant::now());
-                committer.commit_all(jobs);
-                let mut totals = totals.lock();
-                totals.jobs += count;
-                totals.batches += 1;
-                totals.busy += started.elapsed();
-            }
-        })?;
-        Ok(writer)
+        let committer = Committer { db, location, access, memory, queue: Queue::new(queued), totals: totals.clone() };
+        thread::Builder::new().name("writer".into()).spawn(move || committer.run())?;
+        Ok(Self { queue, totals })
     }
 
     pub fn submit<T: Send + 'static>(
@@ -83,7 +40,7 @@ impl Writer {
         work: impl FnMut(&mut Batch) -> Result<T> + Send + 'static,
         then: impl FnOnce(Result<T>) + Send + 'static,
     ) {
-        if let Err(mpsc::SendError(job)) = self.queue.send(Box::new(Queued { workspace, work, then, value: None })) {
+        if let Err(mpsc::SendError(job)) = self.queue.send(Box::new(Queued::new(workspace, work, then))) {
             job.finish(Err(Error::bug("the writer has stopped")));
         }
     }
@@ -113,33 +70,53 @@ pub(crate) fn connect(location: &Location, access: Access) -> Result<Db> {
     Ok(db)
 }
 
+/// What happens to jobs that are queued while their workspace's batch waits for other nodes to release it.
+#[derive(Clone, Copy, PartialEq)]
+enum Latecomers {
+    Join,
+    Wait,
+}
+
 struct Committer {
     db: Db,
     location: Location,
     access: Access,
     memory: Memory,
+    queue: Queue,
+    totals: Arc<Mutex<WriterTotals>>,
 }
 
 impl Committer {
+    fn run(mut self) {
+        while let Some(jobs) = self.queue.next() {
+            let started = Instant::now();
+            self.commit_all(jobs);
+            let mut totals = self.totals.lock();
+            totals.jobs = self.queue.taken();
+            totals.batches += 1;
+            totals.busy += started.elapsed();
+        }
+    }
+
     /// Nodes that locked several workspaces at once could deadlock, so in a cluster each gets a batch of its own.
     fn commit_all(&mut self, mut jobs: Vec<Box<dyn Job>>) {
         while self.access == Access::Share
             && let Some(first) = jobs.iter().find_map(|job| job.workspace())
         {
             let together = jobs.extract_if(.., |job| job.workspace() == Some(first)).collect();
-            self.commit(together);
+            self.commit(together, Latecomers::Join);
         }
         if !jobs.is_empty() {
-            self.commit(jobs);
+            self.commit(jobs, Latecomers::Wait);
         }
     }
 
-    fn commit(&mut self, mut jobs: Vec<Box<dyn Job>>) {
+    fn commit(&mut self, mut jobs: Vec<Box<dyn Job>>, latecomers: Latecomers) {
         let (was_connected, mut is_in_doubt) = (!self.db.is_lost(), false);
-        let mut attempted = self.attempt(&mut jobs, &mut is_in_doubt);
+        let mut attempted = self.attempt(&mut jobs, latecomers, &mut is_in_doubt);
         // A connection that the server has ended is found out only by using it.
         if attempted.is_err() && was_connected && self.db.is_lost() && !is_in_doubt {
-            attempted = self.attempt(&mut jobs, &mut is_in_doubt);
+            attempted = self.attempt(&mut jobs, latecomers, &mut is_in_doubt);
         }
         match attempted {
             Ok(outcomes) => {
@@ -151,14 +128,19 @@ impl Committer {
             Err(error) if jobs.len() == 1 || self.db.is_lost() => {
                 jobs.into_iter().for_each(|job| _ = guarded(|| job.finish(Err(error.clone()))));
             }
-            Err(_) => jobs.into_iter().for_each(|job| self.commit(vec![job])),
+            Err(_) => jobs.into_iter().for_each(|job| self.commit(vec![job], Latecomers::Wait)),
         }
     }
 
     /// A job that is refused before it writes fails alone. Any other failure rolls the batch back.
     ///
     /// `is_in_doubt` is set once the commit may have been sent.
-    fn attempt(&mut self, jobs: &mut [Box<dyn Job>], is_in_doubt: &mut bool) -> Result<Vec<Result<Vec<Effect>>>> {
+    fn attempt(
+        &mut self,
+        jobs: &mut Vec<Box<dyn Job>>,
+        latecomers: Latecomers,
+        is_in_doubt: &mut bool,
+    ) -> Result<Vec<Result<Vec<Effect>>>> {
         if self.db.is_lost() {
             self.db = connect(&self.location, self.access)?;
         }
@@ -168,13 +150,18 @@ impl Committer {
                 self.db.run("SELECT pg_advisory_xact_lock(8878)", &[])?;
             }
             let mut outcomes = Vec::with_capacity(jobs.len());
-            for job in jobs {
+            let mut may_grow = latecomers == Latecomers::Join;
+            while let Some(job) = jobs.get_mut(outcomes.len()) {
                 let changes = batch.changes();
                 match (guarded(|| job.run(&mut batch)).flatten(), batch.take_effects()) {
                     (Err(error), _) if error.code == Code::Unavailable || batch.changes() != changes => {
                         return Err(error);
                     }
                     (outcome, effects) => outcomes.push(outcome.map(|()| effects)),
+                }
+                // Without the lock, what the batch has read of the other nodes may be older than a latecomer.
+                if batch.holds_lock() && std::mem::take(&mut may_grow) {
+                    jobs.extend(self.queue.more_of(jobs[0].workspace()));
                 }
             }
             let added = batch.finish()?;

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use futures_util::{SinkExt, Stream, StreamExt, poll};
 use std::io::{self, IoSlice};
 use std::{pin::pin, sync::Arc, task::Poll, time::Duration};
-use synapse_core::bus::Close;
+use synapse_core::{Linger, bus::Close};
 use synapse_engine::Hub;
 use synapse_engine::bus::{Frames, Outbox};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Join, Sink};
@@ -18,6 +18,7 @@ use tokio_websockets::{Limits, Message, ServerBuilder, WebSocketStream};
 const SIGN_IN_WITHIN: Duration = Duration::from_secs(10);
 const PING_EVERY: Duration = Duration::from_secs(15);
 const UNANSWERED_PINGS: u8 = 2;
+const LINGERS: Duration = Duration::from_micros(100);
 /// How long a closed connection gets to read its last frames, and then to hang up.
 const LAST_FRAMES_WITHIN: Duration = Duration::from_secs(30);
 const HANG_UP_WITHIN: Duration = Duration::from_secs(1);
@@ -96,15 +97,20 @@ async fn read<R: AsyncRead + Unpin>(hub: &Hub, mut reader: Reader<'_, R>) -> Clo
         Err(close) => return close,
     };
     let (mut next_ping, mut unanswered) = (Instant::now() + PING_EVERY, 0);
-    let mut alarm = pin!(time::sleep_until(next_ping));
+    let (mut alarm, mut linger) = (pin!(time::sleep_until(next_ping)), Linger::at_most(LINGERS));
     loop {
         let received = match poll!(reader.frames.next()) {
             Poll::Ready(received) => received,
             Poll::Pending => {
                 connection.flush();
+
                 if let Some(deadline) = connection.deadline().map(Instant::from_std).filter(|&at| at < alarm.deadline())
                 {
                     alarm.as_mut().reset(deadline);
+                }
+                if Instant::now() < alarm.deadline() && linger.looks_again() {
+                    tokio::task::yield_now().await;
+                    continue;
                 }
                 tokio::select! {
                     biased;
@@ -126,6 +132,7 @@ async fn read<R: AsyncRead + Unpin>(hub: &Hub, mut reader: Reader<'_, R>) -> Clo
             }
         };
         unanswered = 0;
+        linger.found_work();
         match reader.sort(received).await {
             Ok(Some(message)) => connection.receive(text(&message)).await,
             Ok(None) => {}
