@@ -1,11 +1,12 @@
 //! Files go to and from the file store as streams, so their size costs no memory.
 
+use super::read_in_parts;
 use crate::hub::Services;
 use crate::space::Space;
 use crate::{Caller, secret};
 use bytes::Bytes;
 use foldhash::HashMap;
-use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use futures_util::{Stream, TryStreamExt};
 use object_store::{ObjectStore, ObjectStoreExt, buffered::BufWriter, path::Path};
 use sha2::{Digest, Sha256};
 use std::{ops::Range, path::PathBuf, pin::pin, sync::Arc, time::Duration};
@@ -19,7 +20,6 @@ use tokio::io::AsyncWriteExt;
 const BUCKET_PART_BYTES: usize = 5 << 20;
 const FOLDER_PART_BYTES: usize = 256 << 10;
 const SYNCED_EVERY_BYTES: u64 = 1 << 20;
-const READ_BYTES: u64 = 1 << 20;
 /// After a crash, an object that no message came to hold is removed this long after its upload began.
 const UPLOAD_LASTS: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -112,10 +112,7 @@ impl Download {
     }
 
     pub fn read(self, range: Range<u64>) -> impl Stream<Item = Result<Bytes>> + Send {
-        stream::iter(range.clone().step_by(READ_BYTES as usize)).then(move |start| {
-            let (objects, path, end) = (self.objects.clone(), self.path.clone(), range.end.min(start + READ_BYTES));
-            async move { objects.get_range(&path, start..end).await.map_err(Error::storage) }
-        })
+        read_in_parts(self.objects, self.path, range).map_err(Error::storage)
     }
 }
 
