@@ -132,6 +132,12 @@ impl Hub {
         hub.refresh().await?;
         if let Some(cluster) = &hub.services.cluster {
             cluster.join(&hub).await?;
+        } else {
+            // A node needs none of this: it finds such a commit in the feed.
+            let hub_if_open = Arc::downgrade(&hub);
+            hub.services.store.after_doubt(move || {
+                hub_if_open.upgrade().iter().flat_map(|hub| hub.spaces()).for_each(|space| space.look_again());
+            });
         }
         upkeep::start(&hub);
         Ok(hub)

@@ -100,6 +100,16 @@ impl Space {
         self.wake_all();
     }
 
+    /// After a commit that nothing here has heard of. Bus clients catch up as they connect again.
+    pub fn look_again(&self) {
+        self.room.close_where(|_| Some(Close::UNAVAILABLE));
+        self.bells.forget_last_polls();
+        self.wake_all();
+        self.workspace().sources.iter().for_each(|source| self.dispatchers.wake(source.id));
+        self.scheduler.wake();
+        self.courier.wake();
+    }
+
     /// Makes every waiting request look again.
     pub fn wake_all(&self) {
         self.bells.ring_all();

@@ -11,6 +11,7 @@ const MINUTE: Duration = Duration::from_secs(60);
 
 pub(crate) fn start(hub: &Arc<Hub>) {
     every(SECOND, "reloading workspaces", hub, |hub| async move { hub.refresh().await });
+    every(SECOND, "settling a lost commit", hub, |hub| async move { hub.services.store.settle_doubt().await });
     every(SECOND, "indexing for search", hub, |hub| async move { hub.services.store.keep_index_up().await });
     every(SECOND, "removing files", hub, |hub| async move { chat::remove_loose_objects(&hub.services).await });
     every(SECOND, "ending leases", hub, |hub| async move { work::end_expired_leases(&hub).await });

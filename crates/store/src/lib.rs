@@ -12,6 +12,7 @@ mod catalogue;
 pub mod chat;
 pub mod cluster;
 mod db;
+mod doubt;
 pub mod errands;
 pub mod folder;
 mod jobs;

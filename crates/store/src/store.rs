@@ -121,6 +121,16 @@ impl Store {
         })
     }
 
+    /// `catch_up` runs once a commit whose answer was lost can be read, and before any later one is made.
+    pub fn after_doubt(&self, catch_up: impl Fn() + Send + Sync + 'static) {
+        _ = self.writer.doubt.on_settled.set(Box::new(catch_up));
+    }
+
+    /// Sees to it that a doubt does not wait for the next write.
+    pub async fn settle_doubt(&self) -> Result<()> {
+        if self.writer.doubt.is_open() { self.write_hub(|_, _| Ok(())).await } else { Ok(()) }
+    }
+
     pub fn writer_totals(&self) -> WriterTotals {
         *self.writer.totals.lock()
     }

@@ -1,6 +1,7 @@
 //! The one thread that writes. Whatever is queued when it is free goes into one transaction, and shares one sync.
 
 use crate::batch::{Batch, Memory};
+use crate::doubt::Doubt;
 use crate::jobs::{Job, Queue, Queued};
 use crate::tx::Effect;
 use crate::{Access, Db, Location, chat};
@@ -22,6 +23,7 @@ pub struct WriterTotals {
 pub(crate) struct Writer {
     queue: mpsc::Sender<Box<dyn Job>>,
     pub totals: Arc<Mutex<WriterTotals>>,
+    pub doubt: Arc<Doubt>,
 }
 
 impl Writer {
@@ -29,9 +31,18 @@ impl Writer {
         let (queue, queued) = mpsc::channel();
         let memory = Memory { clock: chat::messages::last_time(&db)?, ..Memory::default() };
         let totals = Arc::new(Mutex::new(WriterTotals::default()));
-        let committer = Committer { db, location, access, memory, queue: Queue::new(queued), totals: totals.clone() };
+        let doubt = Arc::new(Doubt::default());
+        let committer = Committer {
+            db,
+            location,
+            access,
+            memory,
+            queue: Queue::new(queued),
+            totals: totals.clone(),
+            doubt: doubt.clone(),
+        };
         thread::Builder::new().name("writer".into()).spawn(move || committer.run())?;
-        Ok(Self { queue, totals })
+        Ok(Self { queue, totals, doubt })
     }
 
     pub fn submit<T: Send + 'static>(
@@ -84,6 +95,7 @@ struct Committer {
     memory: Memory,
     queue: Queue,
     totals: Arc<Mutex<WriterTotals>>,
+    doubt: Arc<Doubt>,
 }
 
 impl Committer {
@@ -118,6 +130,9 @@ impl Committer {
         if attempted.is_err() && was_connected && self.db.is_lost() && !is_in_doubt {
             attempted = self.attempt(&mut jobs, latecomers, &mut is_in_doubt);
         }
+        if attempted.is_err() && is_in_doubt && self.db.is_lost() {
+            self.doubt.raise();
+        }
         match attempted {
             Ok(outcomes) => {
                 for (job, outcome) in jobs.into_iter().zip(outcomes) {
@@ -143,6 +158,7 @@ impl Committer {
     ) -> Result<Vec<Result<Vec<Effect>>>> {
         if self.db.is_lost() {
             self.db = connect(&self.location, self.access)?;
+            _ = guarded(|| self.doubt.settle());
         }
         let mut batch = Batch::new(&self.db, &mut self.memory);
         let committed = self.db.transaction(|| {

@@ -133,6 +133,10 @@ impl Bells {
         self.all.ring();
     }
 
+    pub fn forget_last_polls(&self) {
+        self.minds.read().values().for_each(|bell| bell.note_last_poll(false));
+    }
+
     pub fn last_seen(&self, mind: &Member) -> Option<Timestamp> {
         let bell = self.of(mind.id);
         let state = bell.state.lock();

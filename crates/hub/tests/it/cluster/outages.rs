@@ -1,5 +1,6 @@
 //! NATS or PostgreSQL goes away, and comes back.
 
+use super::services::Mute;
 use super::*;
 use std::time::Duration;
 use tokio::time::timeout;
@@ -81,4 +82,27 @@ async fn a_short_restart_of_postgres_costs_no_connection_and_no_later_request() 
     a.request(&a.owner, "POST /chat/send").json(&json!({"content": "After"})).expect(201).await;
     assert_eq!(history(&b.owner, "").await, ["After"]);
     assert_eq!(reader.next().await["payload"], "After");
+}
+
+#[tokio::test]
+#[ignore = "needs the services of a cluster"]
+async fn a_hub_that_runs_alone_acts_on_a_commit_whose_answer_was_lost() {
+    let (postgres, model) = (Postgres::start(None).await, Model::answering("On its way").await);
+    let proxy = Mute::before(&postgres).await;
+    let hub = Hub::on(site(&model.settings(), vec![("SYNAPSE_HUB_DATABASE_URL", proxy.url.clone())]).await).await;
+    let (mind, mut agent, (path, poster)) = (hub.mind("deployer").await, hub.socket("agent").await, desk(&hub).await);
+    agent.drain().await;
+    assert_eq!(polled(&mind).await, NOTHING);
+
+    proxy.swallow_commit_of("In doubt");
+    let send = hub.request(&hub.owner, "POST /chat/send").json(&json!({"content": "In doubt"}));
+    assert_eq!(send.problem().await.status, 503);
+    assert_eq!(close_of(agent.closed().await), Close::UNAVAILABLE);
+    assert_eq!(texts(&soon(mind.poll_with(&query("wait=60"))).await.unwrap().messages), ["In doubt"]);
+
+    proxy.swallow_commit_of("Where is my order?");
+    let post = hub.request(&poster, &format!("POST {path}")).json(&json!({"text": "Where is my order?"}));
+    assert_eq!(post.problem().await.status, 503);
+    let session = eventually(async || hub.owner.events(&query("")).await.unwrap().events.first()?.session_id).await;
+    run_that_is(RunStatus::Done, &hub, session).await;
 }

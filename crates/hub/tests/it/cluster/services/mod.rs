@@ -2,6 +2,7 @@
 
 mod authority;
 mod lossy;
+mod mute;
 mod nats;
 mod postgres;
 mod process;
@@ -9,6 +10,7 @@ mod seaweed;
 
 pub use authority::Authority;
 pub use lossy::Lossy;
+pub use mute::Mute;
 pub use nats::Nats;
 pub use postgres::Postgres;
 pub use seaweed::Seaweed;
