@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished } from 'vitest'
 import { hubBinary } from '../scripts/hub-binary.js'
-import { ACCOUNT, expectAccessible, press, shown, test } from './fixtures'
+import { ACCOUNT, expectAccessible, expectTranscript, press, say, shown, test } from './fixtures'
 
 test('where no one is listening, the lines shown connect a coding agent', async ({ page, owner }) => {
   const home = await mkdtemp(join(tmpdir(), 'synapse-home-'))
@@ -43,4 +43,27 @@ test('agents that go in circles are paused from the notice of it', async ({ page
   await page.getByRole('button', { name: 'Resume reviewer' }).waitFor()
   expect((await owner('GET /chat/status')).paused).toEqual(['reviewer'])
   await expectAccessible(page)
+})
+
+test("a seat's answers show in its mind's view, and are read there", async ({ hub, page, owner, makeMind }) => {
+  const [mind, namesake] = [await makeMind('claude'), await makeMind('claude/2')]
+  await mind.call('PUT /seats/left', {})
+  const seat = hub.caller(mind.key, { 'Synapse-Seat': 'left' })
+
+  await page.getByRole('link', { name: /claude$/ }).click()
+  await say(page, 'Run the tests')
+  await seat('GET /chat/poll?wait=20')
+  await namesake.call('POST /chat/reply', { content: 'I am no seat' })
+  await seat('POST /chat/reply', { content: 'All green' })
+  await expectTranscript(page, ['Run the tests', 'All green'])
+  await expect
+    .poll(async () => (await owner('GET /chat/unread/messages')).messages)
+    .toMatchObject([{ sender: 'claude/2' }])
+
+  await page.getByRole('link', { name: 'Tasks' }).click()
+  await seat('POST /chat/reply', { content: 'Signing off' })
+  await mind.call('DELETE /seats/left')
+  await page.getByRole('link', { name: 'claude 1 unread' }).click()
+  await expectTranscript(page, ['Run the tests', 'All green', 'Signing off'])
+  await expect.poll(() => owner('GET /chat/unread')).toEqual({ count: 1 })
 })

@@ -39,10 +39,10 @@ export class Hub {
   }
 
   /** Calls the API with `token`, as in `call('POST /minds', { name })`. */
-  caller(token) {
+  caller(token, extraHeaders = {}) {
     return async (route, body) => {
       const [method, path] = route.split(' ')
-      const headers = token && { Authorization: `Bearer ${token}` }
+      const headers = token && { Authorization: `Bearer ${token}`, ...extraHeaders }
       const response = await fetch(this.origin + path, { method, headers, body: JSON.stringify(body) })
       if (!response.ok) throw new Error(`${route}: ${await response.text()}`)
       return response.status === 204 ? undefined : response.json()

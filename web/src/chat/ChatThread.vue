@@ -25,7 +25,7 @@ const composer = useTemplateRef('composer')
 
 const at = Number(useRoute().query.at) || undefined
 const isAtEnd = ref(!at)
-const includes = (message: Addressing): boolean => belongsIn(view, message, roster.people)
+const includes = (message: Addressing): boolean => belongsIn(view, message, roster)
 const isFollowed = (): boolean => isAtEnd.value && !timeline.hasNewer
 const timeline = useTimeline(
   {

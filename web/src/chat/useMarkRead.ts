@@ -5,24 +5,28 @@ import type { Message } from '@/api/types'
 import { useResource } from '@/api/useResource'
 import { useWorkspace } from '@/workspace/useWorkspace'
 import { readBacklog } from './requests'
-import type { View } from './views'
+import { standsFor, type View } from './views'
 
 /** Marks a view as read while the person can see its end. Returns the first message that was unread on arrival. */
 export function useMarkRead(view: View, messages: () => Message[], isAtEnd: () => boolean): Ref<number | undefined> {
-  const { threads } = useWorkspace()
+  const { threads, roster } = useWorkspace()
   const visibility = useDocumentVisibility()
   const firstUnread = ref<number>()
   let isArriving = true
 
+  // Only the roster tells an agent's seats from other minds.
+  const canMark = (): boolean => (view.with ? roster.status.data !== undefined : view.among !== 'agents')
   const newestSeen = (): number =>
-    visibility.value === 'visible' && isAtEnd() && view.among !== 'agents' ? (messages().at(-1)?.id ?? 0) : 0
+    visibility.value === 'visible' && isAtEnd() && canMark() ? (messages().at(-1)?.id ?? 0) : 0
 
   // After a failure they stay unread, and are tried again with the next change.
   const marking = useResource(async () => {
     const upTo = newestSeen()
     if (!upTo) return
     const backlog = await readBacklog(view.thread_id)
-    const seen = backlog.messages.filter(({ id, sender }) => id <= upTo && (!view.with || sender === view.with))
+    const seen = backlog.messages.filter(
+      ({ id, sender }) => id <= upTo && (!view.with || standsFor(view.with, sender, roster)),
+    )
     if (isArriving) firstUnread.value = seen[0]?.id
     isArriving = false
     if (!seen.length) return

@@ -47,6 +47,7 @@ export function useRoster(feed: Feed, peopleAtStart: string[]) {
     status,
     people,
     minds,
+    unseated: computed(() => [...minds.value.map(({ name }) => name), ...guests.value]),
     agents: computed<Agent[]>(() => [
       ...members.value,
       ...guests.value.map((name) => ({

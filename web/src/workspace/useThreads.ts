@@ -2,6 +2,7 @@ import { computed, reactive } from 'vue'
 import { answer, api } from '@/api/client'
 import type { ThreadSummary } from '@/api/types'
 import { readBacklog } from '@/chat/requests'
+import { type Names, standsFor } from '@/chat/views'
 import type { Feed } from '@/live/feed'
 import { useLiveResource } from '@/live/useLiveResource'
 
@@ -11,7 +12,7 @@ export async function readThreads(kind: ThreadSummary['kind'], limit?: number): 
 }
 
 /** The threads that the sidebar lists, and what is unread where. */
-export function useThreads(feed: Feed) {
+export function useThreads(feed: Feed, names: Names) {
   const list = useLiveResource(
     async () => {
       const [[main], channels, sessions, backlog] = await Promise.all([
@@ -39,6 +40,7 @@ export function useThreads(feed: Feed) {
     unread: computed(() =>
       [main.value, ...channels.value, ...sessions.value].reduce((sum, each) => sum + (each?.unread ?? 0), 0),
     ),
-    unreadFrom: (name: string) => list.data?.backlog.messages.filter(({ sender }) => sender === name).length ?? 0,
+    unreadFrom: (agent: string) =>
+      list.data?.backlog.messages.filter(({ sender }) => standsFor(agent, sender, names)).length ?? 0,
   })
 }

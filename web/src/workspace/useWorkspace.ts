@@ -20,6 +20,7 @@ export interface Start {
 
 const [provideWorkspace, injectWorkspace] = createInjectionState(({ me, mainId, people }: Start) => {
   const feed = createFeed()
+  const roster = useRoster(feed, people)
   return {
     me,
     mainId,
@@ -27,8 +28,8 @@ const [provideWorkspace, injectWorkspace] = createInjectionState(({ me, mainId, 
     connection: useConnection(me.name, feed),
     streams: useStreams(feed, mainId),
     outbox: useOutbox(sendMessage, feed, openShelf(`${mainId}.${me.name}`)),
-    threads: useThreads(feed),
-    roster: useRoster(feed, people),
+    threads: useThreads(feed, roster),
+    roster,
     needs: useNeeds(feed),
     /** On a narrow screen, the sidebar and the page take turns. */
     showsSidebar: ref(false),

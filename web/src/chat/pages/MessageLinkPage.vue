@@ -16,7 +16,7 @@ const router = useRouter()
 
 function pathOf(message: Message): string {
   if (message.thread_id !== mainId) return `/threads/${message.thread_id}`
-  return belongsIn({ thread_id: mainId, among: 'agents' }, message, roster.people) ? '/traffic' : '/'
+  return belongsIn({ thread_id: mainId, among: 'agents' }, message, roster) ? '/traffic' : '/'
 }
 
 const search = useResource(async () => {
