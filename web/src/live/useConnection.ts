@@ -1,6 +1,6 @@
-import { useEventListener, useThrottleFn } from '@vueuse/core'
+import { useDocumentVisibility, useEventListener, useIntervalFn, useThrottleFn, useTimeoutFn } from '@vueuse/core'
 import ReconnectingWebSocket from 'partysocket/ws'
-import { onScopeDispose, ref, type Ref } from 'vue'
+import { onScopeDispose, ref, type Ref, watch } from 'vue'
 import { token } from '@/api/token'
 import type { Feed } from './feed'
 import { type Frame, WORK_FRAMES } from './frames'
@@ -8,6 +8,8 @@ import { type Frame, WORK_FRAMES } from './frames'
 export type ConnectionState = 'connecting' | 'live' | 'lost'
 
 const BACKOFF = { minReconnectionDelay: 500, reconnectionDelayGrowFactor: 1.6, maxReconnectionDelay: 10_000 }
+const PROBE_EVERY_MS = 20_000
+const ANSWER_WITHIN_MS = 5000
 
 /** Watches the workspace over the bus as the person called `name`, and tells `feed` what it sees. */
 export function useConnection(name: string, feed: Feed): Ref<ConnectionState> {
@@ -20,13 +22,17 @@ export function useConnection(name: string, feed: Feed): Ref<ConnectionState> {
   const receiveAll = (): void => arrived.splice(0).forEach(receive)
   const receiveSoon = useThrottleFn(receiveAll, 50, true)
 
-  socket.onopen = () =>
-    socket.send(JSON.stringify({ type: 'heartbeat', sender: name, token: token.value, watch: true }))
+  const send = (frame: object): unknown => socket.send(JSON.stringify({ sender: name, ...frame }))
+  const deadline = useTimeoutFn(() => socket.reconnect(), ANSWER_WITHIN_MS, { immediate: false })
+
+  socket.onopen = () => send({ type: 'heartbeat', token: token.value, watch: true })
   socket.onmessage = ({ data }: MessageEvent<string>) => {
+    deadline.stop()
     arrived.push(JSON.parse(data))
     void receiveSoon()
   }
   socket.onclose = () => {
+    deadline.stop()
     receiveAll()
     state.value = 'lost'
     void feed.disconnected.trigger()
@@ -57,7 +63,16 @@ export function useConnection(name: string, feed: Feed): Ref<ConnectionState> {
     }
   }
 
-  // After a change of network, the old socket may be dead without knowing it.
+  /** A page can neither send pings nor see the hub's, so it asks a small question. Any frame will do as the answer. */
+  function probe(): void {
+    if (socket.readyState !== socket.OPEN || deadline.isPending.value) return
+    send({ type: 'channel_list_request' })
+    deadline.start()
+  }
+
+  // After sleep or a change of network, the old socket may be dead without knowing it.
+  useIntervalFn(probe, PROBE_EVERY_MS)
+  watch(useDocumentVisibility(), (visibility) => visibility === 'visible' && probe())
   useEventListener('online', () => socket.reconnect())
   onScopeDispose(() => socket.close())
   return state
