@@ -133,6 +133,48 @@ test('a stranger is allowed or dismissed, and an answer that was refused is sent
   await page.getByText('deployer will remember it').waitFor()
 })
 
+test('neither newer failures nor a flood from one stranger hide what came before', async ({
+  hub,
+  page,
+  owner,
+  mind,
+  outside,
+}) => {
+  const bot = await owner('POST /sources', { ...BOT, profile: mind.name, allow_senders: ['501'] })
+  const count = async (list) => (await owner(`GET ${list}&limit=500`)).count
+  await writeToBot(hub, bot, { id: 501 }, 'Where is my parcel?')
+  outside.refusal = 'Forbidden'
+  const [record] = (await mind.call('GET /chat/poll?wait=20')).messages
+  await mind.call('POST /chat/reply', { content: 'It left today.', reply_to_id: record.id })
+  await writeToBot(hub, bot, { id: 502 }, 'Is this the shop?')
+  for (let index = 0; index < 100; index++) await writeToBot(hub, bot, { id: 503 }, `Offer ${index}`)
+  await owner('POST /webhooks', { url: `${outside.url}/receiver`, topics: ['tasks'] })
+  for (let index = 0; index < 50; index++) await owner('POST /tasks', { task_id: `t${index}`, title: 'Release' })
+  await expect.poll(() => Promise.all(['/outbox?status=failed', '/events?status=held'].map(count))).toEqual([51, 101])
+
+  await visit(page, '/needs-you')
+  const need = (text) => page.getByRole('main').getByRole('listitem').filter({ hasText: text })
+  await page.getByRole('link', { name: 'Needs you 52' }).waitFor()
+  await need('Is this the shop?').waitFor()
+  await need('Offer 99').waitFor()
+  await page.getByRole('link', { name: 'See older failed deliveries' }).click()
+  await page.getByRole('radio', { name: 'Failed', checked: true }).waitFor({ state: 'attached' })
+
+  await visit(page, '/needs-you')
+  const reply = page.getByRole('listitem').filter({ has: page.locator('[href*="/messages/"]') })
+  await need('Could not deliver').first().getByLabel('Dismiss').click()
+  await reply.getByLabel('Dismiss').click()
+  await reply.waitFor({ state: 'detached' })
+  expect(await page.getByText('See older').count()).toBe(0)
+
+  await visit(page, `/threads/${record.thread_id}`)
+  await page.getByText('Not delivered').waitFor()
+  outside.refusal = undefined
+  await press(page, 'Retry')
+  await page.getByText('Not delivered').waitFor({ state: 'detached' })
+  expect(JSON.parse((await outside.next('/sendMessage')).body).text).toBe('It left today.')
+})
+
 test('an outgoing webhook gets the topics chosen, signed with the secret shown', async ({ page, owner, outside }) => {
   await visit(page, '/settings/sources')
   await press(page, 'New webhook')

@@ -10,7 +10,7 @@ import RelativeTime from '@/ui/RelativeTime.vue'
 import ResourceView from '@/ui/ResourceView.vue'
 import PageHeader from '@/workspace/PageHeader.vue'
 import { useWorkspace } from '@/workspace/useWorkspace'
-import { dismiss } from './useNeeds'
+import { dismiss } from './shortlist'
 
 const { needs } = useWorkspace()
 needs.refresh()
@@ -25,10 +25,10 @@ async function settle(work: () => Promise<unknown>): Promise<void> {
   <PageHeader title="Needs you" />
   <PageBody>
     <ResourceView v-slot="{ data }" :resource="needs">
-      <EmptyState v-if="!data.length" :icon="CircleCheck" title="Nothing needs you">
+      <EmptyState v-if="!data.items.length && !data.rests.length" :icon="CircleCheck" title="Nothing needs you">
         Agents' questions and approvals wait here, with strangers who wrote and whatever has failed.
       </EmptyState>
-      <ItemList v-slot="{ item }" :items="data" :key-of="({ key }) => key">
+      <ItemList v-slot="{ item }" :items="data.items" :key-of="({ key }) => key">
         <QuestionItem v-if="'question' in item" :question="item.question" />
         <ItemRow v-else :name="item.title" :to="item.to">
           <template #icon
@@ -46,6 +46,12 @@ async function settle(work: () => Promise<unknown>): Promise<void> {
           </template>
         </ItemRow>
       </ItemList>
+      <div v-if="data.rests.length" class="stack">
+        <p v-for="{ text, to } in data.rests" :key="text" class="muted">
+          <RouterLink v-if="to" :to>{{ text }}</RouterLink>
+          <template v-else>{{ text }}</template>
+        </p>
+      </div>
     </ResourceView>
   </PageBody>
 </template>

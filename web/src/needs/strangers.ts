@@ -1,23 +1,12 @@
 import { answer, api } from '@/api/client'
 import type { HubEvent } from '@/api/types'
 
-let known = { version: '', events: [] as HubEvent[] }
-
-async function readHeld(limit: number): Promise<HubEvent[]> {
-  return (await answer(api.GET('/events', { params: { query: { status: 'held', limit } } }))).events
-}
-
-/** The newest held event of each stranger. Payloads are large, so they are read again only when one comes or goes. */
-export async function readStrangers(): Promise<HubEvent[]> {
-  const [newest] = await readHeld(1)
-  if (!newest) return []
+/** Changes when a held event comes or a stranger is allowed. It is undefined while nothing is held. */
+export async function readHeldVersion(): Promise<string | undefined> {
+  const { events } = await answer(api.GET('/events', { params: { query: { status: 'held', limit: 1 } } }))
+  if (!events[0]) return undefined
   const { sources } = await answer(api.GET('/sources'))
-  const version = JSON.stringify([newest.id, sources.map(({ allow_senders }) => allow_senders)])
-  if (version !== known.version) {
-    const bySender = new Map((await readHeld(100)).reverse().map((event) => [`${event.source} ${event.sender}`, event]))
-    known = { version, events: [...bySender.values()] }
-  }
-  return known.events
+  return JSON.stringify([events[0].id, sources.map(({ allow_senders }) => allow_senders)])
 }
 
 // Where Telegram, GitHub and Slack put them, by the event's type.

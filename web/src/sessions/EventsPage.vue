@@ -36,9 +36,10 @@ const FILTERS = (['all', 'routed', 'held', 'failed', 'ignored'] as const).map(
 )
 
 const { feed } = useWorkspace()
-const filter = ref<HubEvent['status'] | 'all'>('all')
+const asked = useRoute().query
+const filter = ref(FILTERS.find(([status]) => status === asked.status)?.[0] ?? 'all')
 const offset = ref(0)
-const openId = ref(Number(useRoute().query.open) || undefined)
+const openId = ref(Number(asked.open) || undefined)
 
 const events = useLiveResource(
   () => {

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { SendHorizontal } from '@lucide/vue'
 import { ref, watch } from 'vue'
+import { useRoute } from 'vue-router'
 import { answer, api } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { useLiveResource } from '@/live/useLiveResource'
@@ -25,7 +26,8 @@ const TONES: Record<Schemas['OutboxStatus'], Tone> = { pending: 'warning', sent:
 const FILTERS = (['all', 'pending', 'sent', 'failed'] as const).map((each) => [each, formatKeyword(each)] as const)
 
 const { feed } = useWorkspace()
-const filter = ref<Schemas['OutboxStatus'] | 'all'>('all')
+const asked = useRoute().query
+const filter = ref(FILTERS.find(([status]) => status === asked.status)?.[0] ?? 'all')
 const offset = ref(0)
 
 const outbox = useLiveResource(

@@ -17,12 +17,14 @@ import { useWorkspace } from '@/workspace/useWorkspace'
 import RunBar from './RunBar.vue'
 import ToolCalls from './ToolCalls.vue'
 import UndeliveredMark from './UndeliveredMark.vue'
+import { useUndelivered } from './useUndelivered'
 
 const { id } = defineProps<{ id: number }>()
 const { feed, threads, needs } = useWorkspace()
 const router = useRouter()
 
 const session = useResource(() => answer(api.GET('/sessions/{id}', { params: { path: { id } } })))
+const undelivered = useUndelivered(session, feed)
 const toolRuns = useResource(async () => {
   const { runs } = await answer(api.GET('/sessions/{id}/runs', { params: { path: { id }, query: { limit: KEPT } } }))
   return runs.filter(({ tool_calls }) => tool_calls.length).reverse()
@@ -77,7 +79,12 @@ const subtitle = computed(() => {
       </p>
     </template>
     <template #after="{ messageId }">
-      <UndeliveredMark v-if="session.data.replies_outward" :message-id />
+      <UndeliveredMark
+        v-for="item in undelivered.data?.filter(({ message_id }) => message_id === messageId)"
+        :key="item.id"
+        :item
+        @retried="undelivered.refresh"
+      />
       <ToolCalls
         v-for="run in toolRuns.data?.filter(({ request_id }) => request_id === messageId)"
         :key="run.id"

@@ -1,24 +1,26 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { api } from '@/api/client'
+import type { Schemas } from '@/api/types'
 import ActionButton from '@/ui/ActionButton.vue'
 import ErrorText from '@/ui/ErrorText.vue'
 import { useWorkspace } from '@/workspace/useWorkspace'
 
 /** Under an answer that did not reach its service, which would otherwise look sent. */
-const { messageId } = defineProps<{ messageId: number }>()
+const { item } = defineProps<{ item: Schemas['OutboxItem'] }>()
+const emit = defineEmits<{ retried: [] }>()
 const { needs } = useWorkspace()
 
-const failure = computed(() =>
-  needs.data?.filter((need) => 'actions' in need).find(({ replyId }) => replyId === messageId),
-)
+async function retry(): Promise<void> {
+  await api.POST('/outbox/{id}/retry', { params: { path: { id: item.id } } })
+  needs.refresh()
+  emit('retried')
+}
 </script>
 
 <template>
-  <div v-if="failure" class="cluster">
-    <ErrorText :error="`Not delivered: ${failure.detail}`" />
-    <ActionButton v-for="{ label, work } in failure.actions" :key="label" :work="() => work().then(needs.refresh)">{{
-      label
-    }}</ActionButton>
+  <div class="cluster">
+    <ErrorText :error="`Not delivered: ${item.error ?? ''}`" />
+    <ActionButton :work="retry">Retry</ActionButton>
   </div>
 </template>
 

@@ -8,7 +8,7 @@ import { useWorkspace } from './useWorkspace'
 const { title } = defineProps<{ title: string; subtitle?: string }>()
 const { showsSidebar, threads, needs } = useWorkspace()
 
-const count = computed(() => threads.unread + (needs.data?.length ?? 0))
+const count = computed(() => threads.unread + (needs.data?.items.length ?? 0))
 useTitle(() => `${count.value ? `(${count.value}) ` : ''}${title} · Synapse`, { restoreOnUnmount: false })
 </script>
 

@@ -16,7 +16,7 @@ const { threads, needs, showsSidebar } = useWorkspace()
 
 const counts = computed<Record<string, number | undefined>>(() => ({
   '/': threads.main?.unread,
-  '/needs-you': needs.data?.length,
+  '/needs-you': needs.data?.items.length,
 }))
 const sessions = computed(() => threads.sessions.filter(({ unread }, index) => unread || index < RECENT_SESSIONS))
 </script>

@@ -1,1 +1,0 @@
-import{ut as e}from"./index-Ct_asnIp.js";var t=e({name:`chevron-right`,size:24,node:[[`path`,{d:`m9 18 6-6-6-6`,key:`mthhwq`}]]});export{t};
