@@ -6,7 +6,7 @@ use serde_json::Value;
 use synapse_core::bus::{Envelope, Field, Registration, Request};
 use synapse_core::{Limits, Result, json, stream};
 
-libfuzzer_sys::fuzz_target!(|frame: &str| _ = read(frame));
+libfuzzer_sys::fuzz_target!(|frame: &str| drop(read(frame)));
 
 fn read(frame: &str) -> Result<()> {
     let frame = json::admit(frame, Limits::default().json_depth)?;
