@@ -5,6 +5,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use std::time::SystemTime;
 
+pub const PAGE: usize = 50;
 pub const SMALL: usize = 1000;
 /// How many messages have [`RARE_WORD`], come from the outsider, or mention it. They are the oldest.
 pub const RARE: usize = 5;
@@ -26,7 +27,8 @@ pub struct Stock {
     pub outsider_key: String,
     /// A message halfway through the log, and when it was stored, in epoch seconds.
     pub middle: (u64, f64),
-    pub newest: u64,
+    /// The id that a page of messages follows.
+    pub recent: u64,
     pub session: u64,
 }
 
@@ -65,7 +67,8 @@ impl Stock {
         hub.http(&veteran_key)?.post("/chat/read", json!({}))?;
         hub.owner()?.post("/chat/send", json!({"content": "One more thing", "target": "worker,veteran"}))?;
         let session = hub.owner()?.get("/sessions")?["sessions"][0]["id"].as_u64().context("no session")?;
-        let newest = hub.owner()?.get("/chat/history?limit=1")?["messages"][0]["id"].as_u64().context("no id")?;
-        Ok(Self { hub, messages, worker_key, veteran_key, outsider_key, middle, newest, session })
+        let last_page = hub.owner()?.get(&format!("/chat/history?limit={}", PAGE + 1))?;
+        let recent = last_page["messages"][0]["id"].as_u64().context("no id")?;
+        Ok(Self { hub, messages, worker_key, veteran_key, outsider_key, middle, recent, session })
     }
 }

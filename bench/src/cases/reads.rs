@@ -3,12 +3,10 @@
 use super::Bench;
 use crate::report::{Figure, Target, number};
 use crate::stats::{self, Timings};
-use crate::stock::{COMMON_WORD, RARE, RARE_WORD, SMALL, Stock};
+use crate::stock::{COMMON_WORD, PAGE, RARE, RARE_WORD, SMALL, Stock};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use {Answer::*, Caller::*};
-
-const PAGE: usize = 50;
 
 #[derive(Clone, Copy)]
 enum Caller {
@@ -196,7 +194,7 @@ pub(super) fn filled_in(template: &str, stock: &Stock) -> String {
     template
         .replace("MIDDLE", &stock.middle.0.to_string())
         .replace("THEN", &stock.middle.1.to_string())
-        .replace("RECENT", &(stock.newest - PAGE as u64).to_string())
+        .replace("RECENT", &stock.recent.to_string())
         .replace("SESSION", &stock.session.to_string())
         .replace("RARE", RARE_WORD)
         .replace("COMMON", COMMON_WORD)
