@@ -80,7 +80,7 @@ pub fn counts(db: &Db, workspace: &Workspace) -> Result<Vec<String>> {
                        AND id > (SELECT unfolded_through FROM members WHERE id = ?3)";
             counted += db.one::<u64>(sql, &[&workspace.main, &audience, &member.id])?;
         }
-        if counted != unread::of_member(db, workspace, member, None)? {
+        if counted != unread::of_member(db, workspace, member)? {
             faults.push(format!("the unread count of {:?} is wrong", member.name));
         }
     }

@@ -47,6 +47,19 @@ impl Tally {
         let sql = "SELECT count FROM tallies WHERE workspace_id = ?1 AND kind = ?2 AND owner = ?3 AND thread_id = ?4";
         Ok(db.maybe(sql, &[&workspace, &kind, &owner, &thread])?.unwrap_or(0))
     }
+
+    /// This count in each of the threads that have one.
+    pub fn read_by_thread(
+        &self,
+        db: &Db,
+        workspace: WorkspaceId,
+        threads: &[ThreadId],
+    ) -> Result<HashMap<ThreadId, i64>> {
+        let (kind, owner, _) = self.key();
+        let sql = "SELECT thread_id, count FROM tallies
+                   WHERE workspace_id = ?1 AND kind = ?2 AND owner = ?3 AND thread_id IN rarray(?4)";
+        Ok(db.all(sql, &[&workspace, &kind, &owner, &threads])?.into_iter().collect())
+    }
 }
 
 /// Changes that are not written yet.

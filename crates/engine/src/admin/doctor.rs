@@ -112,7 +112,7 @@ fn waiting_in(db: &Db, workspace: &Workspace) -> Result<Vec<Diagnosis>> {
     let mut found = Vec::new();
     for mind in workspace.roster.of_kind(MemberKind::Mind) {
         let (subject, now) = (format!("mind {}", mind.name), Timestamp::now());
-        let unread = unread::of_member(db, workspace, mind, None)?;
+        let unread = unread::of_member(db, workspace, mind)?;
         let is_away = Liveness::of(false, mind.last_seen_at, now) == Liveness::Offline;
         let seen = mind.last_seen_at.map_or("no call of its is on record".into(), |at| {
             format!("it last called {} min ago", now.since(at).as_secs() / 60)

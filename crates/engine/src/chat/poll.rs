@@ -4,7 +4,7 @@ use super::party::present;
 use crate::{AsMind, Caller, reactions};
 use std::sync::Arc;
 use std::time::Duration;
-use synapse_core::chat::{AckMode, Delivery, Entry, PollQuery, Polled, Progress};
+use synapse_core::chat::{AckMode, Delivery, Entry, Message, PollQuery, Polled, Progress};
 use synapse_core::{Limit, MessageId, Result, Timestamp};
 use synapse_store::Tx;
 use synapse_store::accounts::members;
@@ -80,9 +80,11 @@ impl Caller {
             polled.messages = present(tx, &self.party().reader(tx, &workspace)?, entries)?;
             self.note_last_poll(tx, if marks { &ids[..due.len()] } else { &[] })?;
         }
-        for (message, delivery) in polled.messages.iter_mut().zip(&due) {
+        let events: Vec<_> = polled.messages.iter().map(Message::event_id).collect();
+        let beside = reactions::beside_each(tx, &workspace, self.member.account(), &events)?;
+        for ((message, delivery), reaction) in polled.messages.iter_mut().zip(&due).zip(beside) {
             message.redelivered = matches!(delivery.progress, Progress::HandedOver | Progress::Redelivered);
-            message.reaction = reactions::beside(tx, &workspace, self.member.account(), message)?;
+            message.reaction = reaction;
         }
         for next in [Progress::HandedOver, Progress::Redelivered].into_iter().filter(|_| marks) {
             let goes_on =

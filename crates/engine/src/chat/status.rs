@@ -34,7 +34,7 @@ impl Caller {
         match (self.member.kind, side) {
             (MemberKind::Person, Side::Agent) => unread::by_any_mind(db, self.space.id),
             (MemberKind::Mind, Side::Human) => unread::by_all_people(db, self.space.id, &self.member.name),
-            _ => unread::of_member(db, &self.space.workspace(), &self.member, None),
+            _ => unread::of_member(db, &self.space.workspace(), &self.member),
         }
     }
 
@@ -74,11 +74,16 @@ impl Caller {
             let workspace = caller.space.workspace();
             let mut recent = threads::recent(db, &workspace, &caller.party().reader(db, &workspace)?, kind, paging)?;
             let page = paging.cut(&mut recent);
-            let summaries = recent.into_iter().map(|(thread, last_active_at)| {
-                let unread = unread::of_member(db, &workspace, &caller.member, Some(thread.id))?;
-                Ok(ThreadSummary { id: thread.id, kind: thread.kind, name: thread.name, unread, last_active_at })
+            let ids: Vec<_> = recent.iter().map(|(thread, _)| thread.id).collect();
+            let unread = unread::by_thread(db, &workspace, &caller.member, &ids)?;
+            let summaries = recent.into_iter().zip(unread).map(|((thread, last_active_at), unread)| ThreadSummary {
+                id: thread.id,
+                kind: thread.kind,
+                name: thread.name,
+                unread,
+                last_active_at,
             });
-            Ok(Threads { threads: summaries.collect::<Result<_>>()?, page })
+            Ok(Threads { threads: summaries.collect(), page })
         })
         .await
     }

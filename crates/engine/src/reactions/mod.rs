@@ -13,4 +13,4 @@ mod sessions;
 mod sources;
 
 pub(crate) use dispatch::Dispatchers;
-pub(crate) use record::beside;
+pub(crate) use record::{beside, beside_each};

@@ -5,6 +5,7 @@ use crate::chat::{Outgoing, Party, Upload, route_in};
 use crate::outbox;
 use crate::runs::{self, Request};
 use crate::space::Space;
+use foldhash::HashMap;
 use serde_json::Value;
 use std::sync::Arc;
 use synapse_core::accounts::Actor;
@@ -12,7 +13,7 @@ use synapse_core::chat::{EVENT_SOURCE, Message};
 use synapse_core::json::Object;
 use synapse_core::outbox::Failed;
 use synapse_core::reaction::{Event, EventStatus, Place, Reaction, Session, Source};
-use synapse_core::{EventId, MessageId, Result, ThreadId, Workspace};
+use synapse_core::{EventId, MessageId, Result, Workspace};
 use synapse_store::reactions::events;
 use synapse_store::reactions::sessions::{self, Opening};
 use synapse_store::{Db, Tx};
@@ -92,7 +93,7 @@ fn write_record(tx: &mut Tx, space: &Arc<Space>, session: &Session, decided: &De
     let comes_live = is_for_a_mind && space.room.is_listening(&session.profile);
     let outgoing = Outgoing {
         metadata: Object::from_iter([("source".into(), EVENT_SOURCE.into()), ("event_id".into(), event.id.0.into())]),
-        reaction: comes_live.then(|| reaction(tx, &workspace, &session.profile, session.id, event.id)).transpose()?,
+        reaction: beside_each(tx, &workspace, &session.profile, &[comes_live.then_some(event.id)])?.pop().flatten(),
         uploads: decided.upload.as_slice(),
         ..Outgoing::new(&sender, route, content)
     };
@@ -106,11 +107,19 @@ pub(super) fn newest_session(db: &Db, source: &Source, draft: &Draft) -> Result<
 
 /// What a mind gets beside a message, if that is an event's record.
 pub(crate) fn beside(db: &Db, workspace: &Workspace, mind: &str, message: &Message) -> Result<Option<Reaction>> {
-    message.event_id().map(|event| reaction(db, workspace, mind, message.thread_id, event)).transpose()
+    Ok(beside_each(db, workspace, mind, &[message.event_id()])?.pop().flatten())
 }
 
-fn reaction(db: &Db, workspace: &Workspace, mind: &str, session: ThreadId, event: EventId) -> Result<Reaction> {
-    let is_first = sessions::opening_event(db, session, mind)? == Some(event);
-    let opening = if is_first { events::find_for_agent(db, workspace.id, event)? } else { None };
-    Ok(Reaction::new(&workspace.reaction.content, opening))
+/// The same for many messages, each given as its event.
+pub(crate) fn beside_each(
+    db: &Db,
+    workspace: &Workspace,
+    mind: &str,
+    events: &[Option<EventId>],
+) -> Result<Vec<Option<Reaction>>> {
+    let ids: Vec<EventId> = events.iter().flatten().copied().collect();
+    let openings = if ids.is_empty() { Vec::new() } else { events::opening_for(db, workspace.id, mind, &ids)? };
+    let mut openings: HashMap<_, _> = openings.into_iter().map(|event| (event.id, event)).collect();
+    let mut reaction = |event| Reaction::new(&workspace.reaction.content, openings.remove(&event));
+    Ok(events.iter().map(|event| event.map(&mut reaction)).collect())
 }

@@ -6,13 +6,16 @@ use synapse_core::accounts::{Member, MemberKind};
 use synapse_core::chat::{Delivery, Message, Role, Route};
 use synapse_core::{MessageId, Result, ThreadId, Workspace, WorkspaceId};
 
-/// What a member has unread, in one thread or in all.
-pub fn of_member(db: &Db, workspace: &Workspace, member: &Member, thread: Option<ThreadId>) -> Result<u64> {
-    let mut count = Tally::Unread(member.name.clone(), thread).read(db, workspace.id)?;
-    if thread.is_none_or(|thread| thread == workspace.main) {
-        count += Tally::Broadcasts(member.kind).read(db, workspace.id)?;
-    }
-    Ok(count.unsigned_abs())
+pub fn of_member(db: &Db, workspace: &Workspace, member: &Member) -> Result<u64> {
+    let own = Tally::Unread(member.name.clone(), None).read(db, workspace.id)?;
+    Ok((own + Tally::Broadcasts(member.kind).read(db, workspace.id)?).unsigned_abs())
+}
+
+/// What a member has unread in each of these threads.
+pub fn by_thread(db: &Db, workspace: &Workspace, member: &Member, threads: &[ThreadId]) -> Result<Vec<u64>> {
+    let mut counts = Tally::Unread(member.name.clone(), None).read_by_thread(db, workspace.id, threads)?;
+    *counts.entry(workspace.main).or_default() += Tally::Broadcasts(member.kind).read(db, workspace.id)?;
+    Ok(threads.iter().map(|thread| counts.get(thread).map_or(0, |count| count.unsigned_abs())).collect())
 }
 
 pub fn by_any_mind(db: &Db, workspace: WorkspaceId) -> Result<u64> {

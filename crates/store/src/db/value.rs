@@ -69,11 +69,17 @@ impl Bind for Cell<'_> {
     }
 }
 
-impl Bind for [MessageId] {
-    fn param(&self) -> Param<'_> {
-        Param::Ints(self.iter().map(|id| id.0).collect())
-    }
+macro_rules! listed {
+    ($($id:ty),+) => {$(
+        impl Bind for [$id] {
+            fn param(&self) -> Param<'_> {
+                Param::Ints(self.iter().map(|id| id.0).collect())
+            }
+        }
+    )+};
 }
+
+listed!(EventId, MessageId, ThreadId);
 
 impl Bind for [i64] {
     fn param(&self) -> Param<'_> {

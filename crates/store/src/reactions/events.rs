@@ -77,6 +77,15 @@ pub fn find_for_agent(db: &Db, workspace: WorkspaceId, id: EventId) -> Result<Op
     db.maybe(&format!("{SELECT_FOR_AGENTS} WHERE id = ?2 AND workspace_id = ?3"), &[&usize::MAX, &id, &workspace])
 }
 
+/// Those of these events whose record was the first that the mind got in its session, as an agent may read them.
+pub fn opening_for(db: &Db, workspace: WorkspaceId, mind: &str, ids: &[EventId]) -> Result<Vec<Event>> {
+    let sql = format!(
+        "{SELECT_FOR_AGENTS} WHERE id IN rarray(?2) AND workspace_id + 0 = ?4
+         AND id = (SELECT opening_event_id FROM thread_members WHERE thread_id = session_id AND name = ?3)"
+    );
+    db.all(&sql, &[&usize::MAX, &ids, &mind, &workspace])
+}
+
 /// The event that opened the session, as an agent may read it.
 pub fn first_in(db: &Db, session: ThreadId) -> Result<Option<Event>> {
     db.maybe(&format!("{SELECT_FOR_AGENTS} WHERE session_id = ?2 ORDER BY id LIMIT 1"), &[&usize::MAX, &session])

@@ -128,8 +128,3 @@ pub fn admit(tx: &Tx, id: ThreadId, mind: &str, event: Option<EventId>) -> Resul
         &[&id, &mind, &tx.id(), &tx.now, &event],
     )
 }
-
-pub fn opening_event(db: &Db, id: ThreadId, mind: &str) -> Result<Option<EventId>> {
-    let sql = "SELECT opening_event_id FROM thread_members WHERE thread_id = ?1 AND name = ?2";
-    Ok(db.maybe(sql, &[&id, &mind])?.flatten())
-}
