@@ -61,6 +61,7 @@ test("a seat's answers show in its mind's view, and are read there", async ({ hu
     .toMatchObject([{ sender: 'claude/2' }])
 
   await page.getByRole('link', { name: 'Tasks' }).click()
+  await page.getByRole('log').waitFor({ state: 'detached' })
   await seat('POST /chat/reply', { content: 'Signing off' })
   await mind.call('DELETE /seats/left')
   await page.getByRole('link', { name: 'claude 1 unread' }).click()

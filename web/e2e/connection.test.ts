@@ -47,6 +47,15 @@ test('a socket that answers is kept, and one that died in silence is replaced', 
   expect(sockets).toHaveLength(2)
 })
 
+test('where no socket can open, the sidebar is filled all the same', async ({ page, mind }) => {
+  await page.routeWebSocket(/\?bus$/, (socket) => socket.close())
+  await page.reload()
+  await page.getByText('Reconnecting…').waitFor()
+  await mind.call('POST /chat/ask', { content: 'Ship?' })
+  await page.getByRole('link', { name: 'Main chat 1 unread' }).waitFor()
+  await page.getByRole('link', { name: 'Needs you 1' }).waitFor()
+})
+
 test('a page that comes back into view tries its socket at once', async ({ page, mind }) => {
   const sockets = await tapSockets(page)
   await setVisibility(page, 'hidden')

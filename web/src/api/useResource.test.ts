@@ -21,3 +21,11 @@ test('a failure keeps the last answer, and the next answer clears it', async () 
   await settle()
   expect(resource).toMatchObject({ data: 'new', error: undefined })
 })
+
+test('one that is not immediate waits for its first refresh', async () => {
+  let reads = 0
+  const resource = useResource(async () => ++reads, { immediate: false })
+  expect(reads).toBe(0)
+  resource.refresh()
+  await expect.poll(() => resource.data).toBe(1)
+})

@@ -8,8 +8,8 @@ export interface Resource<T> {
   refresh(): void
 }
 
-/** Something read from the hub, at once. Refreshes asked for during a read become one more read after it. */
-export function useResource<T>(read: () => Promise<T>): Resource<T> {
+/** Something read from the hub, by default at once. Refreshes asked for during a read become one more read after it. */
+export function useResource<T>(read: () => Promise<T>, { immediate = true } = {}): Resource<T> {
   const resource = shallowReactive<Resource<T>>({ refresh })
   let isReading = false
   let isStale = false
@@ -33,6 +33,6 @@ export function useResource<T>(read: () => Promise<T>): Resource<T> {
     isReading = false
   }
 
-  refresh()
+  if (immediate) refresh()
   return resource
 }

@@ -133,7 +133,11 @@ async function readNeeds(): Promise<Needs> {
 
 /** All that waits for a person. */
 export function useNeeds(feed: Feed): Resource<Needs> {
-  const needs = useLiveResource(readNeeds, { on: [feed.connected, feed.session, feed.question], everyMs: 5000 })
+  const needs = useLiveResource(readNeeds, {
+    on: [feed.connected, feed.session, feed.question],
+    everyMs: 5000,
+    immediate: false,
+  })
   feed.message.on(({ metadata }) => metadata.question && needs.refresh())
   return needs
 }

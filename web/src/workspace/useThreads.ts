@@ -25,7 +25,7 @@ export function useThreads(feed: Feed, names: Names) {
     },
     // If the socket closed because the login has ended, this read is refused too, which signs the person out.
     // Reading on another device sends no frame.
-    { on: [feed.connected, feed.disconnected, feed.message, feed.deleted], everyMs: 20_000 },
+    { on: [feed.connected, feed.disconnected, feed.message, feed.deleted], everyMs: 20_000, immediate: false },
   )
   const main = computed(() => list.data?.main)
   const channels = computed(() => list.data?.channels ?? [])

@@ -11,6 +11,8 @@ import ChatThread from '../ChatThread.vue'
 /** A channel or a session: a message names its thread, but not the kind. */
 const { id } = defineProps<{ id: number }>()
 const { threads } = useWorkspace()
+// The sidebar can wait for the socket to open, but this page should not.
+if (!threads.list.data) threads.refresh()
 const channel = computed(() => threads.channels.find((each) => each.id === id))
 </script>
 
