@@ -50,6 +50,7 @@ test("a seat's answers show in its mind's view, and are read there", async ({ hu
   await mind.call('PUT /seats/left', {})
   const seat = hub.caller(mind.key, { 'Synapse-Seat': 'left' })
 
+  await page.getByRole('link', { name: namesake.name }).waitFor()
   await page.getByRole('link', { name: /claude$/ }).click()
   await say(page, 'Run the tests')
   await seat('GET /chat/poll?wait=20')
