@@ -12,6 +12,7 @@ use object_store::ObjectStore;
 use parking_lot::RwLock;
 use std::{path::PathBuf, sync::Arc, time::Duration};
 use synapse_core::{Code, Error, Limits, Result, Timestamp, Workspace, WorkspaceId, text};
+use synapse_store::cluster::{forget_nodes, has_nodes};
 use synapse_store::workspaces::{self, Identity};
 use synapse_store::{Access, Store, bus::names, chat::messages, outbox::notifiers};
 use tokio::{runtime::Handle, time};
@@ -92,6 +93,9 @@ impl Hub {
         let proposed = Identity { hub_id: format!("syn-{:08x}", rand::random::<u32>()), signing_key: secret::random() };
         let identity = store.write_hub(move |db, now| {
             if is_alone {
+                forget_nodes(db)?;
+            }
+            if !has_nodes(db)? {
                 names::all_leave(db, now)?;
             }
             Ok((workspaces::identity(db, &proposed)?, notifiers::push_key(db, &Push::new_key())?))

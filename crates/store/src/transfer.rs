@@ -1,13 +1,13 @@
 //! Copies one hub's database into an empty one, of either kind. The copy is one transaction: whole, or not there.
 
-use crate::bus::names;
 use crate::catalogue::{self, Table};
 use crate::chat::files;
+use crate::cluster;
 use crate::db::Cell;
 use crate::{Access, Db, Location, migrations, writer};
 use anyhow::{Context, ensure};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use synapse_core::{Error, FileId, Result, Timestamp, chat::File};
+use synapse_core::{Error, FileId, Result, chat::File};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {
@@ -68,9 +68,7 @@ impl Original {
                 }
             }
             if let Location::Postgres(_) = target {
-                // No one is connected to the copy. Unlike a hub that runs alone, a node cannot tell as it starts.
-                names::all_leave(&copy, Timestamp::now())?;
-                copy.script("DELETE FROM connections; DELETE FROM nodes")?;
+                cluster::forget_nodes(&copy)?;
                 // Or its first queries would be planned for empty tables.
                 copy.script("ANALYZE")?;
             }

@@ -60,7 +60,7 @@ pub fn leave(tx: &Tx, name: &str) -> Result<()> {
     tx.run("UPDATE bus_names SET left_at = ?3 WHERE workspace_id = ?1 AND name = ?2", &[&tx.id(), &name, &tx.now])
 }
 
-/// At start-up, or in a copy: whoever was connected when the hub stopped has been away since `now`.
+/// For the first node to start: whoever was connected when the hub stopped has been away since `now`.
 pub fn all_leave(db: &Db, now: Timestamp) -> Result<()> {
     db.run("DELETE FROM claim_waits", &[])?;
     db.run("DELETE FROM cards WHERE connection IS NOT NULL", &[])?;

@@ -85,6 +85,16 @@ impl Pulse {
     }
 }
 
+pub fn has_nodes(db: &Db) -> Result<bool> {
+    db.any("SELECT id FROM nodes LIMIT 1", &[])
+}
+
+/// For data that no node can be using: a copy, or that of a hub that runs alone.
+pub fn forget_nodes(db: &Db) -> Result<()> {
+    db.run("DELETE FROM connections", &[])?;
+    db.run("DELETE FROM nodes", &[])
+}
+
 /// False for a node that is gone, or is about to be given up.
 pub fn has_pulse(db: &Db, node: NodeId) -> Result<bool> {
     let sql = format!(

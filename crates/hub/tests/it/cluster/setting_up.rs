@@ -3,6 +3,8 @@
 use super::services::{Authority, Seaweed};
 use super::*;
 
+const PRESENT_NAMES: &str = "SELECT COUNT(*) FROM bus_names WHERE left_at IS NULL";
+
 /// What a hub says when it does not start.
 async fn complaint(variables: Variables) -> String {
     let output = site("", variables).await.run("serve --listen 127.0.0.1:0").await;
@@ -20,8 +22,10 @@ async fn hubs_that_would_not_hear_of_each_other_do_not_share_a_database() {
     assert!(second.contains("give each the same nats_url"), "{second}");
     assert!(node.contains("a hub without nats_url is using this database"), "{node}");
 
-    alone.stop("TERM").await;
+    let _connected = alone.socket("agent").await;
+    alone.stop("KILL").await;
     let node = Hub::unclaimed(site("", cluster.variables()).await).await;
+    assert_eq!(cluster.postgres.query(PRESENT_NAMES).await, "0");
     node.serving(&alone.owner).send("The login still works").await.unwrap();
     assert!(complaint(without_nats()).await.contains("give each the same nats_url"));
 }
@@ -49,11 +53,10 @@ async fn no_one_is_on_the_bus_of_a_cluster_that_has_just_been_restored() {
 
     let site = site("", new.variables()).await;
     site.succeeds(&format!("admin restore {}", node.site.path("backup").display())).await;
-    for present in ["bus_names WHERE left_at IS NULL", "connections", "nodes"] {
-        let count = format!("SELECT COUNT(*) FROM {present}");
-        assert_eq!([old.postgres.query(&count).await, new.postgres.query(&count).await], ["1", "0"], "{present}");
-    }
     let mut restored = Hub::unclaimed(site).await;
+    for present in [PRESENT_NAMES, "SELECT COUNT(*) FROM connections"] {
+        assert_eq!([old.postgres.query(present).await, new.postgres.query(present).await], ["1", "0"], "{present}");
+    }
     restored.bus_token = node.bus_token.clone();
     restored.socket("agent").await;
 }
