@@ -30,9 +30,14 @@ pub(crate) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub fn new(db: &'a Db, memory: &'a mut Memory) -> Self {
-        memory.clock = memory.clock.max(Timestamp::now());
         let pending = Pending { signals: memory.follower.as_ref().map(|_| String::new()), ..Pending::default() };
-        Self { db, memory, locked: HashSet::default(), is_followed: false, pending }
+        let mut batch = Self { db, memory, locked: HashSet::default(), is_followed: false, pending };
+        batch.read_clock();
+        batch
+    }
+
+    pub fn read_clock(&mut self) {
+        self.memory.clock = self.memory.clock.max(Timestamp::now());
     }
 
     /// Locks the workspace, which gives PostgreSQL the same serial order that SQLite has.

@@ -69,23 +69,21 @@ impl Queue {
             self.received.extend(job);
         }
         self.linger.found_work();
-        Some(self.take(|_| true))
+        let mut jobs = Vec::new();
+        self.top_up(&mut jobs, |_| true);
+        Some(jobs)
     }
 
-    /// Does not wait.
-    pub fn more_of(&mut self, workspace: Option<WorkspaceId>) -> Vec<Box<dyn Job>> {
-        self.take(|job| job.workspace() == workspace)
+    /// Adds the jobs that are there and are wanted, without waiting.
+    pub fn top_up(&mut self, jobs: &mut Vec<Box<dyn Job>>, is_wanted: impl Fn(&dyn Job) -> bool) {
+        self.received.extend(self.incoming.try_iter().take(JOBS_AT_ONCE - self.received.len()));
+        let before = jobs.len();
+        jobs.extend(self.received.extract_if(.., |job| is_wanted(&**job)).take(JOBS_AT_ONCE - before));
+        self.taken += (jobs.len() - before) as u64;
     }
 
     /// How many jobs it has given out.
     pub fn taken(&self) -> u64 {
         self.taken
-    }
-
-    fn take(&mut self, is_wanted: impl Fn(&dyn Job) -> bool) -> Vec<Box<dyn Job>> {
-        self.received.extend(self.incoming.try_iter().take(JOBS_AT_ONCE - self.received.len()));
-        let jobs: Vec<_> = self.received.extract_if(.., |job| is_wanted(&**job)).collect();
-        self.taken += jobs.len() as u64;
-        jobs
     }
 }

@@ -81,7 +81,7 @@ pub(crate) fn connect(location: &Location, access: Access) -> Result<Db> {
     Ok(db)
 }
 
-/// What happens to jobs that are queued while their workspace's batch waits for other nodes to release it.
+/// What happens to jobs that are queued while a batch is under way.
 #[derive(Clone, Copy, PartialEq)]
 enum Latecomers {
     Join,
@@ -119,7 +119,7 @@ impl Committer {
             self.commit(together, Latecomers::Join);
         }
         if !jobs.is_empty() {
-            self.commit(jobs, Latecomers::Wait);
+            self.commit(jobs, Latecomers::Join);
         }
     }
 
@@ -160,13 +160,13 @@ impl Committer {
             self.db = connect(&self.location, self.access)?;
             _ = guarded(|| self.doubt.settle());
         }
-        let mut batch = Batch::new(&self.db, &mut self.memory);
+        let (mut batch, is_alone) = (Batch::new(&self.db, &mut self.memory), self.access != Access::Share);
         let committed = self.db.transaction(|| {
-            if self.access == Access::Share && jobs[0].workspace().is_none() {
+            if !is_alone && jobs[0].workspace().is_none() {
                 self.db.run("SELECT pg_advisory_xact_lock(8878)", &[])?;
             }
             let mut outcomes = Vec::with_capacity(jobs.len());
-            let mut may_grow = latecomers == Latecomers::Join;
+
             while let Some(job) = jobs.get_mut(outcomes.len()) {
                 let changes = batch.changes();
                 match (guarded(|| job.run(&mut batch)).flatten(), batch.take_effects()) {
@@ -175,9 +175,11 @@ impl Committer {
                     }
                     (outcome, effects) => outcomes.push(outcome.map(|()| effects)),
                 }
-                // Without the lock, what the batch has read of the other nodes may be older than a latecomer.
-                if batch.holds_lock() && std::mem::take(&mut may_grow) {
-                    jobs.extend(self.queue.more_of(jobs[0].workspace()));
+                // In a cluster, what a batch without the lock has read of the other nodes may be older than a latecomer.
+                if outcomes.len() == jobs.len() && latecomers == Latecomers::Join && (is_alone || batch.holds_lock()) {
+                    let workspace = jobs[0].workspace();
+                    self.queue.top_up(jobs, |job| is_alone || job.workspace() == workspace);
+                    batch.read_clock();
                 }
             }
             let added = batch.finish()?;
