@@ -75,9 +75,15 @@ class Desk:
         self.cleanup.callback(lambda: print(self.screen()))
         if self.harness.name == "codex":
             self.until(lambda: "2. Trust all" in self.screen())
-            self.tmux("send-keys", "Down")
-            self.until(lambda: "› 2. Trust all" in self.screen())
+            self.until(self.chooses_to_trust)
             self.tmux("send-keys", "Enter")
+
+    def chooses_to_trust(self):
+        """Codex drops a key that comes just as it has drawn its menu."""
+        is_chosen = "› 2. Trust all" in self.screen()
+        if not is_chosen:
+            self.tmux("send-keys", "Down")
+        return is_chosen
 
     def screen(self):
         return self.tmux("capture-pane", "-p")
