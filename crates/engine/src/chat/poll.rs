@@ -80,11 +80,11 @@ impl Caller {
             polled.messages = present(tx, &self.party().reader(tx, &workspace)?, entries)?;
             self.note_last_poll(tx, if marks { &ids[..due.len()] } else { &[] })?;
         }
-        let events: Vec<_> = polled.messages.iter().map(Message::event_id).collect();
-        let beside = reactions::beside_each(tx, &workspace, self.member.account(), &events)?;
-        for ((message, delivery), reaction) in polled.messages.iter_mut().zip(&due).zip(beside) {
+        let events = polled.messages.iter().filter_map(Message::event_id);
+        let mut beside = reactions::beside_each(tx, &workspace, self.member.account(), events)?;
+        for (message, delivery) in polled.messages.iter_mut().zip(&due) {
             message.redelivered = matches!(delivery.progress, Progress::HandedOver | Progress::Redelivered);
-            message.reaction = reaction;
+            message.reaction = message.event_id().and_then(|event| beside.remove(&event));
         }
         for next in [Progress::HandedOver, Progress::Redelivered].into_iter().filter(|_| marks) {
             let goes_on =

@@ -93,7 +93,7 @@ fn write_record(tx: &mut Tx, space: &Arc<Space>, session: &Session, decided: &De
     let comes_live = is_for_a_mind && space.room.is_listening(&session.profile);
     let outgoing = Outgoing {
         metadata: Object::from_iter([("source".into(), EVENT_SOURCE.into()), ("event_id".into(), event.id.0.into())]),
-        reaction: beside_each(tx, &workspace, &session.profile, &[comes_live.then_some(event.id)])?.pop().flatten(),
+        reaction: beside_each(tx, &workspace, &session.profile, comes_live.then_some(event.id))?.remove(&event.id),
         uploads: decided.upload.as_slice(),
         ..Outgoing::new(&sender, route, content)
     };
@@ -107,19 +107,18 @@ pub(super) fn newest_session(db: &Db, source: &Source, draft: &Draft) -> Result<
 
 /// What a mind gets beside a message, if that is an event's record.
 pub(crate) fn beside(db: &Db, workspace: &Workspace, mind: &str, message: &Message) -> Result<Option<Reaction>> {
-    Ok(beside_each(db, workspace, mind, &[message.event_id()])?.pop().flatten())
+    Ok(beside_each(db, workspace, mind, message.event_id())?.into_values().next())
 }
 
-/// The same for many messages, each given as its event.
+/// What a mind gets beside the record of each of these events.
 pub(crate) fn beside_each(
     db: &Db,
     workspace: &Workspace,
     mind: &str,
-    events: &[Option<EventId>],
-) -> Result<Vec<Option<Reaction>>> {
-    let ids: Vec<EventId> = events.iter().flatten().copied().collect();
+    events: impl IntoIterator<Item = EventId>,
+) -> Result<HashMap<EventId, Reaction>> {
+    let ids: Vec<EventId> = events.into_iter().collect();
     let openings = if ids.is_empty() { Vec::new() } else { events::opening_for(db, workspace.id, mind, &ids)? };
     let mut openings: HashMap<_, _> = openings.into_iter().map(|event| (event.id, event)).collect();
-    let mut reaction = |event| Reaction::new(&workspace.reaction.content, openings.remove(&event));
-    Ok(events.iter().map(|event| event.map(&mut reaction)).collect())
+    Ok(ids.into_iter().map(|id| (id, Reaction::new(&workspace.reaction.content, openings.remove(&id)))).collect())
 }
